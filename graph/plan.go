@@ -1,0 +1,112 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Filter selects gates. A gate must meet both limits; the zero Filter selects
+// every enabled gate.
+type Filter struct {
+	// Only names the gates to run. It may name disabled ones.
+	Only []string
+	// MaxCost is the highest declared cost to run.
+	MaxCost *float64
+}
+
+// Plan is the gates of one run.
+type Plan struct {
+	// Steps is in the verdict's order: by declared cost, then config order.
+	Steps []Step
+	// Filtered names the gates that the filter held back, in the same order.
+	Filtered []string
+}
+
+// Step is a gate's place in a plan.
+type Step struct {
+	Gate *Gate
+	// Cost is the group that the gate runs in: its own cost or, if lower, that
+	// of its cheapest dependent in the plan.
+	Cost float64
+	// Needs indexes the steps that must pass first, ascending and each once.
+	Needs []int
+}
+
+// choice is what a filter makes of one gate.
+type choice struct {
+	named, active, selected bool
+	cost                    float64
+	step                    int
+}
+
+// Plan selects the gates that match the filter, and all that they depend on.
+// A disabled gate that the filter does not name is left out, with its edges.
+func (g *Graph) Plan(filter Filter) (*Plan, error) {
+	choices, err := g.choose(filter)
+	if err != nil {
+		return nil, err
+	}
+	g.pullDependencies(choices)
+
+	plan := &Plan{Steps: make([]Step, 0, len(g.gates))}
+	for _, i := range g.byCost {
+		if c := &choices[i]; c.selected {
+			c.step = len(plan.Steps)
+			plan.Steps = append(plan.Steps, Step{Gate: &g.gates[i], Cost: c.cost})
+		} else if c.active {
+			plan.Filtered = append(plan.Filtered, g.gates[i].Name)
+		}
+	}
+	for i, c := range choices {
+		if !c.selected {
+			continue
+		}
+		var needs []int
+		for _, dependency := range g.needs[i] {
+			if choices[dependency].selected {
+				needs = append(needs, choices[dependency].step)
+			}
+		}
+		slices.Sort(needs)
+		plan.Steps[c.step].Needs = slices.Compact(needs)
+	}
+	return plan, nil
+}
+
+func (g *Graph) choose(filter Filter) ([]choice, error) {
+	choices := make([]choice, len(g.gates))
+	var unknown []string
+	for _, name := range filter.Only {
+		if i, known := g.byName[name]; known {
+			choices[i].named = true
+		} else {
+			unknown = append(unknown, name)
+		}
+	}
+	if len(unknown) > 0 {
+		return nil, fmt.Errorf("unknown gate(s): %s%s", strings.Join(unknown, ", "), Suggest(unknown[0], g.names()))
+	}
+	for i := range choices {
+		c, gate := &choices[i], &g.gates[i]
+		c.cost = gate.Cost
+		c.active = c.named || !gate.Disabled
+		c.selected = c.active && (c.named || len(filter.Only) == 0) &&
+			(filter.MaxCost == nil || gate.Cost <= *filter.MaxCost)
+	}
+	return choices, nil
+}
+
+// pullDependencies visits dependents first, so one pass reaches the end of every chain.
+func (g *Graph) pullDependencies(choices []choice) {
+	for _, i := range slices.Backward(g.topological) {
+		if !choices[i].selected {
+			continue
+		}
+		for _, dependency := range g.needs[i] {
+			if c := &choices[dependency]; c.active {
+				c.selected, c.cost = true, min(c.cost, choices[i].cost)
+			}
+		}
+	}
+}
