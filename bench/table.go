@@ -1,0 +1,64 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+)
+
+const (
+	megabyte = 1_000_000
+	// memoryLimit holds in every scenario.
+	memoryLimit = 100 * megabyte
+)
+
+// row is one line of the table.
+type row struct {
+	scenario string
+	shape    shape
+	target   float64
+	comparison
+}
+
+// ratio is how many times faster than the baseline we are.
+func (r row) ratio() float64 { return float64(r.baseline.median) / float64(r.ours.median) }
+
+func (r row) outcome() string {
+	var missed []string
+	if r.ratio() < r.target {
+		missed = append(missed, "speed")
+	}
+	if r.ours.peakBytes >= memoryLimit {
+		missed = append(missed, "memory")
+	}
+	if len(missed) == 0 {
+		return "met"
+	}
+	return "MISSED " + strings.Join(missed, ", ")
+}
+
+func (r row) cells() []string {
+	cells := []string{r.scenario, fmt.Sprintf("%d / %d", r.shape.files, r.shape.packages), string(r.inputs)}
+	cells = append(cells, r.ours.cells()...)
+	if r.against == "" {
+		return append(cells, "-", "-", "-", "-", "-", r.outcome())
+	}
+	cells = append(append(cells, r.against), r.baseline.cells()...)
+	return append(cells, fmt.Sprintf("%.2fx", r.ratio()), fmt.Sprintf("%gx", r.target), r.outcome())
+}
+
+func (s summary) cells() []string {
+	return []string{fmt.Sprintf("%.1f", s.median.Seconds()*1000), fmt.Sprintf("%.0f", float64(s.peakBytes)/megabyte)}
+}
+
+func writeTable(w io.Writer, rows []row, opts options) {
+	fmt.Fprintln(w, "| Scenario | Files / gates | Inputs | ms | Peak MB | Against | Its ms | Its MB | Ratio | Target | Result |")
+	fmt.Fprintln(w, "|---|---|---|--:|--:|---|--:|--:|--:|--:|---|")
+	for _, r := range rows {
+		fmt.Fprintf(w, "| %s |\n", strings.Join(r.cells(), " | "))
+	}
+	fmt.Fprintf(w, "\nMedians of %d interleaved runs after %d warm-ups, on %s/%s with %d cores; the memory target is under %d MB.\n",
+		opts.runs, opts.warmups, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), memoryLimit/megabyte)
+	fmt.Fprintf(w, "Peers: turbo %s; the original, hyperfixer %s, on Bun %s.\n", turboVersion, originalVersion, bunVersion)
+}
