@@ -1,0 +1,75 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+)
+
+// FileName is the verdict's name in the out dir.
+const FileName = "verdict.json"
+
+// Timestamp is a time that JSON gives in UTC, to the millisecond.
+type Timestamp struct{ time.Time }
+
+func now() Timestamp { return Timestamp{time.Now().UTC().Truncate(time.Millisecond)} }
+
+// MarshalJSON always writes three decimals, as JavaScript's toISOString does.
+func (t Timestamp) MarshalJSON() ([]byte, error) {
+	return t.UTC().AppendFormat(nil, `"2006-01-02T15:04:05.000Z"`), nil
+}
+
+// JSON returns the content of verdict.json: indented, and ending in a newline.
+func (v *Verdict) JSON() []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(v); err != nil {
+		panic(err) // every field is of a type that always encodes
+	}
+	return out.Bytes()
+}
+
+// Read loads a verdict. One that is damaged, contradicts itself or has another
+// schema is an error; a missing one is an error that is fs.ErrNotExist.
+func Read(path string) (*Verdict, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	v := &Verdict{}
+	if err = json.Unmarshal(data, v); err == nil {
+		err = v.check()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a usable verdict: %w", path, err)
+	}
+	return v, nil
+}
+
+// check judges the gates again, so that no one field can turn a verdict green.
+func (v *Verdict) check() error {
+	if v.SchemaVersion != SchemaVersion {
+		return fmt.Errorf("its schemaVersion is %d, not %d", v.SchemaVersion, SchemaVersion)
+	}
+	if v.GeneratedAt.IsZero() || v.Gates == nil {
+		return errors.New(`it lacks "generatedAt" or "gates"`)
+	}
+	if v.OK != (v.ExitCode == ExitOK) || v.OK != (v.Hint == nil) || v.OK && v.FailedGate != nil {
+		return errors.New(`"ok" contradicts "exitCode", "hint" or "failedGate"`)
+	}
+	if v.Problem != "" {
+		if v.ExitCode != ExitSetup && v.ExitCode != ExitInfrastructure {
+			return errors.New(`"exitCode" contradicts "problem"`)
+		}
+		return nil
+	}
+	if exitCode, _ := judge(v.Gates); exitCode != v.ExitCode {
+		return errors.New(`"exitCode" contradicts "gates"`)
+	}
+	return checkStatuses(v.Gates)
+}

@@ -1,0 +1,133 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hyperfixer/hyperfixer/internal/plain"
+	"github.com/hyperfixer/hyperfixer/parsers"
+)
+
+const (
+	maxHintChars = 500
+	// maxNameChars and maxListChars leave room in a hint for what follows them.
+	maxNameChars = 120
+	maxListChars = 170
+)
+
+// Advice is the line that `hyperfixer hint` prints: the hint or, for a green
+// verdict, that there is nothing to fix and what the verdict does not cover.
+func (v *Verdict) Advice() string {
+	if v.OK {
+		return "OK, nothing to fix" + v.caveats()
+	}
+	if v.Hint == nil {
+		return pipelineHint("failed, see " + FileName)
+	}
+	return plain.Truncate(plain.Line(*v.Hint), maxHintChars)
+}
+
+// caveats is empty only if every gate passed, on all of its files.
+func (v *Verdict) caveats() string {
+	var skipped []string
+	for i := range v.Gates {
+		if v.Gates[i].Status == Skip {
+			skipped = append(skipped, v.Gates[i].Gate)
+		}
+	}
+	text := countGates(v.FilteredGates, "not run") + countGates(skipped, "skipped")
+	if v.ChangedOnly {
+		text += ", changed files only"
+	}
+	return text
+}
+
+func countGates(names []string, state string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	list := plain.Truncate(plain.Line(strings.Join(names, ", ")), maxListChars)
+	return fmt.Sprintf(", %d gate(s) %s (%s)", len(names), state, list)
+}
+
+// hint says what is wrong with a gate that did not pass.
+func (r *Result) hint() string {
+	if r.Status != Fail {
+		// The findings of a tool that hung or crashed must not send anyone to edit code.
+		return formatHint(r.Gate, join(r.Note, ": ", r.Summary), 0)
+	}
+	first := slices.IndexFunc(r.Findings, func(f parsers.Finding) bool { return f.Severity != parsers.Warning })
+	if first < 0 && len(r.Findings) > 0 && r.Summary == "" {
+		first = 0
+	}
+	switch {
+	case first >= 0:
+		finding := &r.Findings[first]
+		return formatHint(r.Gate, join(location(finding), ", ", finding.Message), r.findingCount()-1)
+	case r.Reason == UnexpectedOutput:
+		return formatHint(r.Gate, join(r.Note, ": ", r.Summary), 0)
+	case r.Summary != "":
+		return formatHint(r.Gate, r.Summary, 0)
+	case r.ExitCode != nil:
+		return formatHint(r.Gate, join("exit code "+strconv.Itoa(*r.ExitCode), ", ", r.Note), 0)
+	}
+	return formatHint(r.Gate, join("failed", ", ", r.Note), 0)
+}
+
+func (r *Result) findingCount() int { return max(r.FindingsTotal, len(r.Findings)) }
+
+func location(f *parsers.Finding) string {
+	if f.File == "" || f.Line <= 0 {
+		return f.File
+	}
+	return f.File + ":" + strconv.Itoa(f.Line)
+}
+
+// pipelineHint takes the first line of a message and counts the others.
+func pipelineHint(message string) string {
+	first, _, _ := strings.Cut(message, "\n")
+	return formatHint("pipeline", first, strings.Count(message, "\n"))
+}
+
+// formatHint shortens the text, so that the count of other problems always shows.
+func formatHint(gate, text string, others int) string {
+	prefix := "[" + plain.Truncate(plain.Line(gate), maxNameChars) + "] "
+	suffix := ""
+	if others > 0 {
+		suffix = fmt.Sprintf(" (+%d more)", others)
+	}
+	room := maxHintChars - utf8.RuneCountInString(prefix) - len(suffix)
+	return strings.TrimSpace(prefix+plain.Truncate(plain.Line(text), room)) + suffix
+}
+
+// whyIdle explains a run in which no gate executed.
+func whyIdle(run Run) string {
+	results := run.Results
+	switch {
+	case run.ChangedOnly && slices.ContainsFunc(results, func(r Result) bool { return r.Reason == NoFiles }):
+		return "nothing changed that they check; run without --changed"
+	case len(results) > 0:
+		return fmt.Sprintf("every gate was skipped (%s: %s)", results[0].Gate, plain.Line(results[0].completed().Note))
+	case len(run.Filtered) > 0:
+		return "--only or --max-cost held every gate back"
+	}
+	return "the config has no enabled gate"
+}
+
+// join puts the separator between a and b only if there are both.
+func join(a, separator, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + separator + b
+}
+
+func more(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d more %s", count, noun)
+}
