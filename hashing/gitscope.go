@@ -1,0 +1,106 @@
+package hashing
+
+import (
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/hyperfixer/hyperfixer/internal/git"
+)
+
+const ignoreFile = ".gitignore"
+
+// gitScope is git's view of one directory.
+type gitScope struct {
+	tracks  func(path string) bool
+	path    string // from the repository's top
+	ignore  *git.Ignore
+	rules   git.Folder
+	ignored bool // the directory itself is, so only what is tracked counts
+}
+
+// sees reports whether "auto" takes the entry.
+func (g *gitScope) sees(c *candidate) bool {
+	switch {
+	case c.kind == special || c.name == ".git":
+		return false
+	case c.kind != directory && !g.ignored && strings.HasPrefix(c.name, ".env"):
+		return true
+	case c.opaque || g.ignored || g.rules.Ignores(c.name, c.kind == directory):
+		return g.tracks(g.below(c.name))
+	}
+	return true
+}
+
+func (g *gitScope) below(name string) string {
+	if g.path == "" {
+		return name
+	}
+	return g.path + "/" + name
+}
+
+// scope returns git's view of a folder. Outside a repository .gitignore files
+// still count, from the project's root down.
+func (s *Snapshot) scope(f *folder, h *handle) *gitScope {
+	f.scopeOnce.Do(func() {
+		g := s.inheritedScope(f)
+		if i, found := f.find(ignoreFile); found && !g.ignored && f.entries[i].kind == regular {
+			file := []member{{entry: &f.entries[i]}}
+			if s.refresh(f, h, file); file[0].node == nil {
+				g.ignore = g.ignore.With(g.path, []byte(file[0].text))
+			}
+		}
+		g.rules = g.ignore.In(g.path)
+		f.scope = g
+	})
+	return f.scope
+}
+
+func (s *Snapshot) inheritedScope(f *folder) *gitScope {
+	if f.has(".git") {
+		if repo := git.At(f.path); repo != nil {
+			return &gitScope{tracks: s.tracker(repo), ignore: repo.Excludes()}
+		}
+	}
+	if f.path == s.top || !within(s.top, f.path) {
+		return &gitScope{tracks: func(string) bool { return false }}
+	}
+	dir, name := filepath.Split(f.path)
+	h := handle{path: filepath.Clean(dir)}
+	defer h.close()
+	parent := s.scope(s.folder(&h), &h)
+	return &gitScope{
+		tracks: parent.tracks, path: parent.below(name), ignore: parent.ignore,
+		ignored: parent.ignored || parent.rules.Ignores(name, true),
+	}
+}
+
+// trackedFiles is a repository's index, kept between snapshots while its stamp holds.
+type trackedFiles struct {
+	mu    sync.Mutex
+	stamp stamp
+	files *git.Tracked
+}
+
+// tracker reads the repository's index on first need. If it cannot be read,
+// anything may be tracked.
+func (s *Snapshot) tracker(repo *git.Repo) func(string) bool {
+	load := sync.OnceValue(func() *git.Tracked {
+		t := s.tracked.get(repo.GitDir)
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		// git replaces its index by renaming, so a new one has a new stamp.
+		if now, _ := statPath(filepath.Join(repo.GitDir, "index")); t.files == nil || now.stamp != t.stamp {
+			files, err := repo.Tracked()
+			if err != nil {
+				return nil
+			}
+			t.stamp, t.files = now.stamp, files
+		}
+		return t.files
+	})
+	return func(path string) bool {
+		files := load()
+		return files == nil || files.Has(path)
+	}
+}

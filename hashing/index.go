@@ -1,0 +1,142 @@
+package hashing
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"sync"
+
+	"github.com/hyperfixer/hyperfixer/internal/atomicfile"
+)
+
+// indexHeader starts the file. A file with any other is replaced.
+const indexHeader = "hyperfixer index 1\n"
+
+// index is the stat index: a log of records, one a folder, in which a later
+// record replaces an earlier one. An edit costs one short append; the log is
+// rewritten when too much of it has been replaced.
+type index struct {
+	path string
+
+	mu      sync.Mutex
+	records map[string]*record
+	noted   map[*folder]struct{} // hold news that is in no record yet
+	size    int                  // of the file; 0 if it cannot be appended to
+}
+
+type record struct {
+	frame         []byte
+	used, unsaved bool
+}
+
+// loadIndex reads the records up to the first damaged one.
+func loadIndex(path string) *index {
+	data, _ := os.ReadFile(path)
+	x := &index{path: path, records: make(map[string]*record, len(data)/1024), noted: map[*folder]struct{}{}}
+	rest, ok := bytes.CutPrefix(data, []byte(indexHeader))
+	for ok && len(rest) > 0 {
+		var frame []byte
+		var name string
+		if frame, name, ok = cutFrame(rest); ok {
+			x.records[name] = &record{frame: frame}
+			rest = rest[len(frame):]
+		}
+	}
+	if ok {
+		x.size = len(data)
+	}
+	return x
+}
+
+// recall fills the folder with what was last known of it.
+func (x *index) recall(f *folder) {
+	x.mu.Lock()
+	r := x.records[f.path]
+	if r != nil {
+		r.used = true
+	}
+	x.mu.Unlock()
+	if r != nil {
+		decodeFolder(r.frame, f)
+	}
+}
+
+// note marks a folder as holding news.
+func (x *index) note(f *folder) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.noted[f] = struct{}{}
+}
+
+// absorb turns the noted folders into records, for later snapshots to recall.
+func (x *index) absorb() {
+	x.mu.Lock()
+	noted := x.noted
+	x.noted = map[*folder]struct{}{}
+	x.mu.Unlock()
+	for f := range noted {
+		f.mu.Lock()
+		frame := encodeFolder(f)
+		f.mu.Unlock()
+		x.mu.Lock()
+		if old := x.records[f.path]; old == nil || !bytes.Equal(old.frame, frame) {
+			x.records[f.path] = &record{frame: frame, used: true, unsaved: true}
+		}
+		x.mu.Unlock()
+	}
+}
+
+func (x *index) save() error {
+	x.absorb()
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	live, fresh := 0, 0
+	for _, r := range x.records {
+		live += len(r.frame)
+		if r.unsaved {
+			fresh += len(r.frame)
+		}
+	}
+	if fresh == 0 {
+		return nil
+	}
+	const slack = 16 << 10 // spares a small index a rewrite every few edits
+	if x.size > 0 && x.size+fresh < live+live/8+slack && x.append(fresh) == nil {
+		return nil
+	}
+	return x.rewrite(live)
+}
+
+// append adds the unsaved records in one write, so that processes do not interleave.
+func (x *index) append(size int) error {
+	data := make([]byte, 0, size)
+	for _, r := range x.records {
+		if r.unsaved {
+			data, r.unsaved = append(data, r.frame...), false
+		}
+	}
+	file, err := os.OpenFile(x.path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	x.size += size
+	return errors.Join(err, file.Close())
+}
+
+// rewrite replaces the file, leaving out what is gone from the disk.
+func (x *index) rewrite(size int) error {
+	data := append(make([]byte, 0, len(indexHeader)+size), indexHeader...)
+	for path, r := range x.records {
+		if !r.used {
+			if _, err := statPath(path); errors.Is(err, fs.ErrNotExist) {
+				delete(x.records, path)
+				continue
+			}
+		}
+		data, r.unsaved = append(data, r.frame...), false
+	}
+	x.size = len(data)
+	return atomicfile.Write(x.path, data)
+}

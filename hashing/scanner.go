@@ -1,0 +1,108 @@
+// Package hashing says what is on disk: it matches patterns against the file
+// tree and reduces what they select to BLAKE3 Merkle trees.
+//
+// A Scanner remembers digests between runs in a stat index. A Snapshot is one
+// lazy view of the disk, in which every file is looked at no more than once,
+// however many trees hold it.
+package hashing
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hyperfixer/hyperfixer/internal/git"
+	"golang.org/x/sync/errgroup"
+)
+
+// Options places a Scanner. Its paths are absolute and hold no links.
+type Options struct {
+	// Root is the project's directory.
+	Root string
+	// Repo is the repository that holds Root, if there is one.
+	Repo *git.Repo
+	// Index is the file that keeps the stat index.
+	Index string
+	// Private lists directories that wildcards do not enter.
+	Private []string
+}
+
+// Scanner takes snapshots of one project. It is safe for concurrent use.
+type Scanner struct {
+	Options
+	top     string // the repository's top, or else Root
+	index   func() *index
+	workers errgroup.Group
+	tracked memo[string, trackedFiles]
+	reads   atomic.Int64
+	// restamp lets tests stand in for a filesystem with a coarse clock.
+	restamp func(*stamp)
+}
+
+// NewScanner returns a Scanner and starts to load its index.
+func NewScanner(options Options) *Scanner {
+	s := &Scanner{Options: options, top: options.Root}
+	if options.Repo != nil {
+		s.top = options.Repo.Top
+	}
+	s.index = sync.OnceValue(func() *index { return loadIndex(options.Index) })
+	// Twice the cores, because a worker keeps its place while it waits for others.
+	s.workers.SetLimit(2 * runtime.GOMAXPROCS(0))
+	go s.index()
+	return s
+}
+
+// Save writes what the snapshots have learnt to the stat index.
+func (s *Scanner) Save() error { return s.index().save() }
+
+// Reads counts the files whose content had to be read.
+func (s *Scanner) Reads() int { return int(s.reads.Load()) }
+
+// Each calls do with every number below n, in parallel while workers are idle.
+// The caller works too, so calls may nest to any depth.
+func (s *Scanner) Each(n int, do func(i int)) {
+	if n <= 1 {
+		if n == 1 {
+			do(0)
+		}
+		return
+	}
+	var job struct {
+		next    atomic.Int64
+		pending sync.WaitGroup
+		work    func() error
+	}
+	job.pending.Add(n)
+	job.work = func() error {
+		for i := int(job.next.Add(1)); i <= n; i = int(job.next.Add(1)) {
+			if i < n {
+				s.workers.TryGo(job.work)
+			}
+			do(i - 1)
+			job.pending.Done()
+		}
+		return nil
+	}
+	_ = job.work()
+	job.pending.Wait()
+}
+
+// memo hands out one value for each key, zero at first.
+type memo[K comparable, V any] struct {
+	mu     sync.Mutex
+	values map[K]*V
+}
+
+func (m *memo[K, V]) get(key K) *V {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	value := m.values[key]
+	if value == nil {
+		if m.values == nil {
+			m.values = map[K]*V{}
+		}
+		value = new(V)
+		m.values[key] = value
+	}
+	return value
+}

@@ -1,0 +1,151 @@
+package hashing
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Snapshot is a view of the disk that fills as it is asked, and never looks at
+// anything twice. After something may have written, take a new one. It is safe
+// for concurrent use.
+//
+// Its methods take directories as absolute paths without links; see Resolve.
+type Snapshot struct {
+	*Scanner
+	ctx     context.Context // once it ends, every tree is in doubt
+	clock   func() clock    // read before the first listing or content
+	folders memo[string, folder]
+	nodes   memo[nodeKey, node]
+	targets memo[string, target]
+}
+
+// Snapshot starts a new view.
+func (s *Scanner) Snapshot(ctx context.Context) *Snapshot {
+	s.index().absorb()
+	return &Snapshot{Scanner: s, ctx: ctx, clock: sync.OnceValue(s.readClock)}
+}
+
+// Resolve returns the real path of a directory, given with slashes from the root.
+func (s *Snapshot) Resolve(dir string) (string, error) {
+	resolved := s.Root
+	if dir == "." {
+		return resolved, nil
+	}
+	// The listings are needed anyway, and usually show that there is no link.
+	for name := range strings.SplitSeq(dir, "/") {
+		f := s.folderAt(resolved)
+		if i, found := f.find(name); !found || f.entries[i].kind != directory {
+			return filepath.EvalSymlinks(locate(s.Root, dir))
+		}
+		resolved = join(resolved, name)
+	}
+	return resolved, nil
+}
+
+// Has reports whether the directory lists the name.
+func (s *Snapshot) Has(dir, name string) bool { return s.folderAt(dir).has(name) }
+
+// Match returns the tree of what the patterns select, seen from dir.
+func (s *Snapshot) Match(dir string, texts []string) *Tree {
+	patterns := parsePatterns(texts)
+	t := &Tree{scanner: s.Scanner}
+	var anchors []string
+	for _, p := range patterns {
+		if !p.exclude && !slices.Contains(anchors, p.anchor) {
+			anchors = append(anchors, p.anchor)
+			s.add(t, part{label: p.anchor}, locate(dir, p.anchor), selectionAt(dir, p.anchor, patterns))
+		}
+	}
+	if slices.Contains(texts, auto) {
+		exclusions := slices.DeleteFunc(patterns, func(p pattern) bool { return !p.exclude })
+		for _, anchor := range s.Above(dir) {
+			wanted := append([]pattern{{rule{segments: []segment{{kind: shared}}}, anchor}}, exclusions...)
+			s.add(t, part{label: anchor, ambient: true}, locate(dir, anchor), selectionAt(dir, anchor, wanted))
+		}
+	}
+	return s.finish(t)
+}
+
+// Pins returns the tree of the manifests, lock files and toolchain pins from dir upwards.
+func (s *Snapshot) Pins(dir string) *Tree {
+	t := &Tree{scanner: s.Scanner}
+	for _, anchor := range append(s.Above(dir), ".") {
+		s.add(t, part{label: anchor, ambient: true}, locate(dir, anchor), pins())
+	}
+	return s.finish(t)
+}
+
+// Files returns the tree of the files at the given paths, links followed.
+func (s *Snapshot) Files(dir string, paths []string) *Tree {
+	t := &Tree{scanner: s.Scanner, parts: make([]part, len(paths))}
+	s.Each(len(paths), func(i int) {
+		t.parts[i] = part{label: s.portable(paths[i]), node: s.target(locate(dir, paths[i])).file(s), single: true}
+	})
+	return s.finish(t)
+}
+
+// Above lists "..", "../.." and so on, from dir up to the repository's top, or
+// to the root where there is no repository.
+func (s *Scanner) Above(dir string) []string {
+	var anchors []string
+	for anchor := ".."; dir != s.top && within(s.top, dir); anchor += "/.." {
+		anchors = append(anchors, anchor)
+		dir = filepath.Dir(dir)
+	}
+	return anchors
+}
+
+// locate returns where a path with slashes leads from dir.
+func locate(dir, name string) string {
+	switch {
+	case name == ".":
+		return dir
+	case filepath.IsAbs(name):
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
+}
+
+// selectionAt returns the inclusions that start at anchor, with every exclusion
+// that can reach below it.
+func selectionAt(dir, anchor string, patterns []pattern) *selection {
+	var rules []rule
+	for _, p := range patterns {
+		if p.anchor == anchor {
+			rules = append(rules, p.rule)
+		} else if p.exclude {
+			p.segments = append(literals(locate(dir, p.anchor)), p.segments...)
+			rules = append(rules, p.stepTo(locate(dir, anchor))...)
+		}
+	}
+	return newSelection(rules)
+}
+
+// stepTo returns what is left at dir of a rule that starts at the filesystem's root.
+func (r rule) stepTo(dir string) []rule {
+	rules := []rule{r}
+	for _, name := range literals(dir) {
+		var next []rule
+		for _, r := range rules {
+			next = r.step(&candidate{name: name.text, kind: directory}, next)
+		}
+		rules = next
+	}
+	return rules
+}
+
+// add appends a directory to the tree, if anything is selected from it.
+func (s *Snapshot) add(t *Tree, p part, dir string, wanted *selection) {
+	h := handle{path: dir}
+	defer h.close()
+	if path.IsAbs(p.label) && s.target(dir).absent() {
+		return
+	}
+	if p.node = s.start(&h, wanted); p.node.counts() {
+		t.parts = append(t.parts, p)
+	}
+}

@@ -1,0 +1,116 @@
+package hashing
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+)
+
+// target is where a path leads once its links are followed.
+type target struct {
+	once sync.Once
+	path string
+	kind kind
+	err  error
+
+	fileOnce sync.Once
+	node     *node
+}
+
+func (s *Snapshot) target(name string) *target {
+	t := s.targets.get(name)
+	t.once.Do(func() {
+		t.path = name
+		resolved, err := filepath.EvalSymlinks(name)
+		if t.err = err; err == nil {
+			var st status
+			st, t.err = statPath(resolved)
+			t.path, t.kind = resolved, st.kind
+		}
+	})
+	return t
+}
+
+func (t *target) absent() bool {
+	return errors.Is(t.err, fs.ErrNotExist) || errors.Is(t.err, syscall.ENOTDIR)
+}
+
+// file returns a node that holds the target alone, or nothing if it is absent.
+// The index keeps it as a folder of one entry, which spares a listing of
+// directories like /usr/bin.
+func (t *target) file(s *Snapshot) *node {
+	t.fileOnce.Do(func() {
+		switch {
+		case t.absent():
+			t.node = &node{}
+		case t.err != nil:
+			t.node = s.unreadable(t.path, t.err)
+		case t.kind != regular:
+			t.node = s.unreadable(t.path, errSpecial)
+		default:
+			t.node = s.loneFile(t.path)
+		}
+	})
+	return t.node
+}
+
+func (s *Snapshot) loneFile(name string) *node {
+	f := &folder{path: name}
+	s.index().recall(f)
+	if len(f.entries) != 1 || f.entries[0].name != filepath.Base(name) || f.entries[0].kind != regular {
+		f.entries = []entry{{name: filepath.Base(name), kind: regular}}
+	}
+	f.vouched, f.stamp = false, stamp{}
+	h := handle{path: filepath.Dir(name)}
+	defer h.close()
+	n := &node{folder: f, members: []member{{entry: &f.entries[0]}}}
+	s.refresh(f, &h, n.members)
+	s.seal(n)
+	return n
+}
+
+// Shebang returns the words after "#!" in the executable at path, if it is a script.
+func (s *Snapshot) Shebang(path string) []string {
+	n := s.target(path).file(s)
+	if n.files == 0 {
+		return nil
+	}
+	return strings.Fields(strings.TrimPrefix(n.members[0].text, "#!"))
+}
+
+// follow adds what the tree's links lead to, and what the links found there
+// lead to. A directory's own links are followed once, which ends every loop.
+func (s *Snapshot) follow(t *Tree) {
+	var seen map[*node]bool
+	for i := 0; i < len(t.parts); i++ {
+		from := t.parts[i]
+		if len(from.node.links) == 0 || seen[from.node] {
+			continue
+		}
+		if seen == nil {
+			seen = map[*node]bool{}
+		}
+		seen[from.node] = true
+		found := make([]part, len(from.node.links))
+		s.Each(len(found), func(k int) {
+			l := from.node.links[k]
+			p := part{label: path.Join(from.label, l.path), ambient: from.ambient, linked: true}
+			switch to := s.target(join(l.owner.folder.path, l.candidate.name)); {
+			case to.kind == directory:
+				p.node = s.descend(to.path, l.owner.selection, l.candidate, true)
+			case l.owner.selection.takes(&l.candidate):
+				p.node, p.single = to.file(s), true
+			}
+			found[k] = p
+		})
+		for _, p := range found {
+			if p.node != nil {
+				t.parts = append(t.parts, p)
+			}
+		}
+	}
+}

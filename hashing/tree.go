@@ -1,0 +1,91 @@
+package hashing
+
+import (
+	"path"
+	"slices"
+)
+
+// Tree is a set of files as one snapshot saw them.
+type Tree struct {
+	scanner *Scanner
+	parts   []part
+	digest  Digest
+	files   int
+	doubt   error
+}
+
+// part is a directory that patterns start from, or what a link leads to.
+type part struct {
+	label   string // the way there from the gate's directory
+	node    *node
+	single  bool // the label names a file
+	linked  bool
+	ambient bool // found above the gate's directory, not asked for
+}
+
+func (s *Snapshot) finish(t *Tree) *Tree {
+	s.follow(t)
+	data := make([]byte, 0, 512)
+	for _, p := range t.parts {
+		data = append(appendText(data, p.label), p.node.digest[:]...)
+		if !p.ambient {
+			t.files += p.node.files
+		}
+		if t.doubt == nil {
+			t.doubt = p.node.doubt
+		}
+	}
+	t.digest = Sum(data)
+	return t
+}
+
+// Digest is the Merkle root: names, types, executable bits, content, and links
+// with what they lead to. It does not depend on where the project lies.
+func (t *Tree) Digest() Digest { return t.digest }
+
+// Empty reports whether the patterns matched no file.
+func (t *Tree) Empty() bool { return t.files == 0 }
+
+// Doubt says why the digest cannot stand for the files, if it cannot.
+func (t *Tree) Doubt() error { return t.doubt }
+
+// Paths lists the files that the patterns matched, from the gate's directory,
+// with slashes and in order. Like git, it does not go through linked directories.
+func (t *Tree) Paths() []string {
+	paths := make([]string, 0, t.files)
+	for _, p := range t.parts {
+		switch {
+		case p.ambient:
+		case p.single && p.node.files > 0:
+			paths = append(paths, p.label)
+		case !p.single && (!p.linked || t.isNamed(p.label)):
+			paths = p.node.appendPaths(paths, p.label)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// isNamed reports whether a pattern spells out the link at label.
+func (t *Tree) isNamed(label string) bool {
+	for _, p := range t.parts {
+		for _, l := range p.node.links {
+			if l.owner.selection.named && path.Join(p.label, l.path) == label {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (n *node) appendPaths(paths []string, dir string) []string {
+	for _, m := range n.members {
+		switch m.kind {
+		case directory:
+			paths = m.node.appendPaths(paths, path.Join(dir, m.name))
+		case regular:
+			paths = append(paths, path.Join(dir, m.name))
+		}
+	}
+	return paths
+}
