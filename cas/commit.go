@@ -41,9 +41,7 @@ func (s *Store) lockAndWrite(ctx context.Context) error {
 	warning := s.enforceEvictions()
 	if err = s.write(); err != nil && isDamage(err) {
 		warning = errors.Join(warning, damaged(err))
-		// The blob files already moved in go with the rest, and then their
-		// records miss. Those that have none are worth a second attempt.
-		if err = s.root.setAside(); err == nil && len(s.pending.blobs.locations) == 0 {
+		if err = s.setAside(); err == nil {
 			err = s.write()
 		}
 	}

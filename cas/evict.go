@@ -3,6 +3,7 @@ package cas
 import (
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/hyperfixer/hyperfixer/hashing"
 )
@@ -15,14 +16,16 @@ import (
 func (s *Store) Evict(key hashing.Digest) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.root.hasDB() {
+	if s.pending.records[key] != nil {
 		delete(s.pending.records, key)
-		return
 	}
-	s.buffer(key, nil)
 	if s.session != nil {
 		s.session.evicted[key] = true
 	}
+	if _, err := os.Lstat(s.root.tombstone(key)); err == nil || !s.root.hasDB() {
+		return
+	}
+	s.buffer(key, nil)
 	if err := appendToFile(s.root.tombstone(key), nil); err != nil {
 		if s.unmarked == nil {
 			s.unmarked = map[hashing.Digest]error{}
@@ -55,7 +58,7 @@ func (s *Store) enforceEvictions() error {
 	if cause == nil {
 		return nil
 	}
-	err := s.root.setAside()
+	err := s.setAside()
 	if !s.root.hasDB() {
 		s.unmarked = nil
 	}

@@ -89,7 +89,7 @@ func (s *Store) failSession(ctx context.Context, err error) error {
 	remembered := err
 	if s.session != nil && !errors.Is(err, ErrMiss) && isDamage(err) {
 		s.session.closeDB()
-		err, remembered = errors.Join(damaged(err), s.root.setAside()), ErrMiss
+		err, remembered = errors.Join(damaged(err), s.setAside()), ErrMiss
 	}
 	s.release()
 	if ctx.Err() == nil {
@@ -118,13 +118,15 @@ func (l layout) hasDB() bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// setAside empties the store, keeping the last damaged database to be looked
-// at. The caller holds the lock.
-func (l layout) setAside() error {
-	if os.RemoveAll(l.damaged()) != nil || os.Rename(l.db(), l.damaged()) != nil {
-		if err := os.RemoveAll(l.db()); err != nil {
+// setAside empties the store of all but what is pending, and keeps the last
+// damaged database to be looked at. The caller holds the lock.
+func (s *Store) setAside() error {
+	root := s.root
+	if os.RemoveAll(root.damaged()) != nil || os.Rename(root.db(), root.damaged()) != nil {
+		if err := os.RemoveAll(root.db()); err != nil {
 			return err
 		}
 	}
-	return errors.Join(os.RemoveAll(l.blobs()), os.RemoveAll(l.evicted()))
+	s.pending.blobs.withdraw(root)
+	return errors.Join(os.RemoveAll(root.blobs()), os.RemoveAll(root.evicted()))
 }

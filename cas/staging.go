@@ -108,11 +108,20 @@ func (s *staging) publish(root layout) (size int64, err error) {
 			return 0, err
 		}
 		size += onDisk(file.size)
-		delete(s.files, name)
 	}
 	return size, nil
 }
 
+// withdraw undoes publish, for the files that it has moved.
+func (s *staging) withdraw(root layout) {
+	for name, file := range s.files {
+		if _, err := os.Lstat(file.path); err != nil {
+			_ = os.Rename(root.blobFile(name), file.path) // else its blobs miss
+		}
+	}
+}
+
+// discard deletes the files that were not published.
 func (s *staging) discard() (err error) {
 	for _, file := range s.files {
 		err = errors.Join(err, removeFile(file.path))

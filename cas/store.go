@@ -130,7 +130,11 @@ func (s *Store) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.release()
-	return s.dropPending()
+	err := s.dropPending()
+	if len(s.unmarked) > 0 {
+		err = errors.Join(err, s.lockAndWrite(context.Background()))
+	}
+	return err
 }
 
 func (s *Store) dropPending() error {
