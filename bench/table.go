@@ -58,7 +58,7 @@ func writeTable(w io.Writer, rows []row, opts options) {
 	for _, r := range rows {
 		fmt.Fprintf(w, "| %s |\n", strings.Join(r.cells(), " | "))
 	}
-	fmt.Fprintf(w, "\nMedians of %d interleaved runs after %d warm-ups, on %s/%s with %d cores; the memory target is under %d MB.\n",
+	fmt.Fprintf(w, "\nMedians of %d interleaved runs after %d warm-ups (one run where nothing is compared), on %s/%s with %d cores; the memory target is under %d MB.\n",
 		opts.runs, opts.warmups, runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), memoryLimit/megabyte)
 	fmt.Fprintf(w, "Peers: turbo %s; the original, hyperfixer %s, on Bun %s.\n", turboVersion, originalVersion, bunVersion)
 }
