@@ -67,9 +67,9 @@ func cutSection(text string) (section, rest string, ok bool) {
 func cutSetting(text string) (s setting, rest string, ok bool) {
 	s.key, text = cutName(text)
 	if s.bare = text == "" || text[0] == '\n'; s.bare {
-		return s, text, s.key != ""
+		return s, text, true
 	}
-	if text[0] != '=' {
+	if s.key == "" || text[0] != '=' {
 		return s, "", false
 	}
 	s.value, rest, ok = cutValue(text[1:])
