@@ -1,11 +1,21 @@
 // Package parsers turns the output of a tool into findings while the tool runs.
+// Time is linear in the output and memory is bounded, whatever is printed.
 package parsers
 
 import "io"
 
+// rawParser is the name that turns every reader off.
+const rawParser = "raw"
+
 // Names lists the parsers that a gate may name.
 func Names() []string {
-	return []string{"tsc", "bun-test", "fast-check", "eslint-json", "findings-json", "raw"}
+	var names []string
+	for _, t := range registry() {
+		if t.name != "" {
+			names = append(names, t.name)
+		}
+	}
+	return append(names, rawParser)
 }
 
 // Options describes the gate whose output is read.
@@ -16,24 +26,73 @@ type Options struct {
 	Root, Dir string
 }
 
-// Result is what a gate's output says.
-type Result struct {
-	Findings []Finding
-	Total    int
-	Summary  string
+// Cause says what is to blame for a failure.
+type Cause int
+
+// The causes. Only firm evidence moves a failure away from Code.
+const (
+	// Code is a fault in what the tool checks.
+	Code Cause = iota
+	// Setup is a fault in how the tool is configured or called.
+	Setup
+	// Infrastructure is a tool that crashed or ran out of a resource.
+	Infrastructure
+)
+
+// String returns the cause's name in lower case.
+func (c Cause) String() string {
+	switch c {
+	case Setup:
+		return "setup"
+	case Infrastructure:
+		return "infrastructure"
+	default:
+		return "code"
+	}
 }
 
-// Stream reads the output of one gate.
-type Stream struct{}
+// MaxFindings is the most findings that a Result holds.
+const MaxFindings = 1000
 
-// New returns a Stream.
-func New(Options) *Stream { return &Stream{} }
+// Result is what a gate's output says.
+type Result struct {
+	// Findings holds errors, then warnings, up to MaxFindings in all.
+	Findings []Finding
+	// Total counts the findings, those past MaxFindings included.
+	Total int
+	// Summary is the most telling line of output, for a failure without
+	// findings. It is empty only if nothing legible was printed.
+	Summary string
+	// Cause is always Code when the tool exited with 0.
+	Cause Cause
+}
+
+// Stream reads the output of one gate. Its two writers never fail and share no
+// state, so each may be written from a goroutine of its own.
+type Stream struct {
+	options        Options
+	stdout, stderr channel
+}
+
+// New returns a Stream. It does no work until something is written.
+func New(options Options) *Stream {
+	return &Stream{options: options, stdout: channel{options: options}, stderr: channel{options: options}}
+}
 
 // Stdout takes the tool's standard output.
-func (*Stream) Stdout() io.Writer { return io.Discard }
+func (s *Stream) Stdout() io.Writer { return &s.stdout }
 
 // Stderr takes the tool's standard error.
-func (*Stream) Stderr() io.Writer { return io.Discard }
+func (s *Stream) Stderr() io.Writer { return &s.stderr }
 
-// Finish ends the stream.
-func (*Stream) Finish(int) Result { return Result{} }
+// Finish ends the stream. Call it once, after the last write has returned.
+func (s *Stream) Finish(exitCode int) Result {
+	s.stdout.close()
+	s.stderr.close()
+	if s.stdout.main == nil && s.stderr.main == nil {
+		return Result{}
+	}
+	result := s.merge(exitCode != 0)
+	result.Summary = summarise(&s.stdout.summary, &s.stderr.summary)
+	return result
+}

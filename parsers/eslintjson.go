@@ -1,0 +1,31 @@
+package parsers
+
+// eslintJSONTool reads ESLint's formats "json" and "json-with-metadata".
+func eslintJSONTool() tool {
+	return tool{
+		name:    "eslint-json",
+		shapes:  []shape{{"[].messages[]", "message"}, {"results[].messages[]", "message"}},
+		objects: func(s *sink) objectReader { return eslintJSONReader{s} },
+	}
+}
+
+type eslintJSONReader struct{ *sink }
+
+func (r eslintJSONReader) object(o object) bool {
+	const errorLevel = 2
+	f := Finding{
+		File: o.outerText("filePath"), Line: o.number("line"), Column: o.number("column"),
+		Code: o.text("ruleId"), Message: o.text("message"),
+	}
+	if f.File == "" || f.Message == "" {
+		return false
+	}
+	if f.Code != "" {
+		f.Message += " (" + f.Code + ")"
+	}
+	if o.number("severity") != errorLevel {
+		f.Severity = Warning
+	}
+	r.add(f)
+	return true
+}
