@@ -1,6 +1,9 @@
 package git
 
-import "math/bits"
+import (
+	"math/bits"
+	"runtime"
+)
 
 // hashSet is a set of well-mixed hashes, by linear probing. A map would hash
 // them again and take most of the time of loading an index.
@@ -38,13 +41,31 @@ func (s *hashSet) add(hash uint64) bool {
 	return true
 }
 
+// addAll is faster than adding one by one: its first loop has no branch, so the
+// processor fetches the slots side by side.
+func (s *hashSet) addAll(hashes []uint64) {
+	var fetched uint64
+	for _, hash := range hashes {
+		fetched |= s.slots[s.home(hash)]
+	}
+	runtime.KeepAlive(fetched)
+	for _, hash := range hashes {
+		s.add(hash)
+	}
+}
+
+func (s *hashSet) home(hash uint64) uint64 {
+	i, _ := bits.Mul64(hash, uint64(len(s.slots)))
+	return i
+}
+
 func (s *hashSet) has(hash uint64) bool {
 	return s.count > 0 && *s.slot(hash | 1) != 0
 }
 
 // slot returns where hash is or would go.
 func (s *hashSet) slot(hash uint64) *uint64 {
-	i, _ := bits.Mul64(hash, uint64(len(s.slots)))
+	i := s.home(hash)
 	for s.slots[i] != 0 && s.slots[i] != hash {
 		if i++; i == uint64(len(s.slots)) {
 			i = 0

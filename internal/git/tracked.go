@@ -19,7 +19,8 @@ import (
 // the 64-bit hashes that it keeps in place of paths.
 type Tracked struct {
 	seed   maphash.Seed
-	paths  hashSet // files, directories, and sparse directories with their slash
+	paths  hashSet // files, and sparse directories with their slash
+	dirs   hashSet
 	fold   bool
 	sparse bool
 }
@@ -61,8 +62,10 @@ func (t *Tracked) load(path string, hashSize int) (shared string, err error) {
 	if err != nil {
 		return "", err
 	}
-	t.paths.reserve(index.count + index.count/4) // a guess at the directories
+	t.paths.reserve(index.count)
+	t.dirs.reserve(index.count / 8) // a guess
 	var lastDir []byte
+	batch := make([]uint64, 0, 512)
 	for range index.count {
 		name, err := index.next()
 		if err != nil {
@@ -75,20 +78,24 @@ func (t *Tracked) load(path string, hashSize int) (shared string, err error) {
 			name = bytes.ToLower(name)
 		}
 		t.sparse = t.sparse || name[len(name)-1] == '/'
-		t.paths.add(maphash.Bytes(t.seed, name))
+		if batch = append(batch, maphash.Bytes(t.seed, name)); len(batch) == cap(batch) {
+			t.paths.addAll(batch)
+			batch = batch[:0]
+		}
 		if bytes.HasPrefix(name, lastDir) && bytes.IndexByte(name[len(lastDir):], '/') < 0 {
 			continue
 		}
 		lastDir = append(lastDir[:0], name[:bytes.LastIndexByte(name, '/')+1]...)
 		t.addParents(name)
 	}
+	t.paths.addAll(batch)
 	return index.sharedIndex()
 }
 
 // addParents adds the directories above name that the entries before it have not.
 func (t *Tracked) addParents(name []byte) {
 	for i := bytes.LastIndexByte(name, '/'); i > 0; i = bytes.LastIndexByte(name[:i], '/') {
-		if !t.paths.add(maphash.Bytes(t.seed, name[:i])) {
+		if !t.dirs.add(maphash.Bytes(t.seed, name[:i])) {
 			return
 		}
 	}
@@ -110,5 +117,6 @@ func (t *Tracked) Has(path string) bool {
 			}
 		}
 	}
-	return t.paths.has(maphash.String(t.seed, path))
+	hash := maphash.String(t.seed, path)
+	return t.dirs.has(hash) || t.paths.has(hash)
 }
