@@ -4,6 +4,7 @@ package main_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -30,7 +31,8 @@ func TestCachedVerdictEqualsUncached(t *testing.T) {
 			tree := newRandomTree(t, seed)
 			seen := map[string]int{}
 			for range 40 {
-				for range tree.random.IntN(4) {
+				// Mostly one change: a second one could hide a key that missed the first.
+				for range [...]int{0, 1, 1, 1, 1, 3}[tree.random.IntN(6)] {
 					tree.change()
 				}
 				cached := tree.run()
@@ -44,6 +46,9 @@ func TestCachedVerdictEqualsUncached(t *testing.T) {
 				}
 				if !reflect.DeepEqual(cached, uncached) {
 					t.Fatalf("after:\n%s\ncached:   %+v\nuncached: %+v", strings.Join(tree.history, "\n"), cached, uncached)
+				}
+				if !cached.OK {
+					tree.repair()
 				}
 			}
 			for _, gate := range []string{"globs", "auto"} {
@@ -81,6 +86,9 @@ func newRandomTree(t *testing.T, seed uint64) *randomTree {
 			t.Fatal(err)
 		}
 	}
+	if err := os.Symlink("../lib/x", filepath.Join(tree.root, "src/b")); err != nil {
+		t.Fatal(err)
+	}
 	if out, err := tree.command("git", "init", "-q").CombinedOutput(); err != nil {
 		t.Fatalf("git init: %v\n%s", err, out)
 	}
@@ -114,6 +122,16 @@ func (r *randomTree) path() string {
 	return filepath.Join(r.root, r.pick("src/a", "src/b", "src/.c", "src/d", "src/d/x", "src/d/y", "lib/x", "lib/y"))
 }
 
+// repair replaces BAD everywhere. Failures are not cached, so a tree that stayed
+// red would test nothing.
+func (r *randomTree) repair() {
+	r.history = append(r.history, "repair")
+	script := `for file in $(find src lib -type f -exec grep -l BAD {} +); do echo one >"$file"; done`
+	if out, err := r.command("sh", "-c", script).CombinedOutput(); err != nil {
+		r.t.Fatalf("repair: %v\n%s", err, out)
+	}
+}
+
 // change makes one change, drawing again when the tree does not allow it.
 func (r *randomTree) change() {
 	for {
@@ -125,26 +143,29 @@ func (r *randomTree) change() {
 }
 
 func (r *randomTree) tryChange(path string) (string, error) {
-	switch r.random.IntN(8) {
+	switch r.random.IntN(10) {
 	case 0:
 		other := r.path()
 		return "mv " + path + " " + other, os.Rename(path, other)
-	case 1:
+	case 1, 2:
 		target := r.pick("a", "b", "d", "x", "../lib", "../lib/x", "../../lib/y")
+		if _, err := os.Readlink(path); err == nil {
+			return "ln -sf " + target + " " + path, errors.Join(os.Remove(path), os.Symlink(target, path))
+		}
 		return "ln -s " + target + " " + path, os.Symlink(target, path)
-	case 2:
+	case 3:
 		info, err := os.Stat(path)
 		if err != nil || info.IsDir() {
 			return "", os.ErrInvalid
 		}
 		return "toggle x " + path, os.Chmod(path, info.Mode()^0o111)
-	case 3:
-		return "mkdir " + path, os.Mkdir(path, 0o777)
 	case 4:
+		return "mkdir " + path, os.Mkdir(path, 0o777)
+	case 5, 6:
 		return "rm " + path, os.Remove(path)
 	default:
 		// One size and one mtime for all contents: neither may vouch for a file.
-		text := r.pick("one", "two", "one", "two", "BAD")
+		text := r.pick("one", "two", "BAD")
 		if err := os.WriteFile(path, []byte(text+"\n"), 0o666); err != nil {
 			return "", err
 		}
