@@ -87,9 +87,12 @@ func (c *candidate) detached() candidate {
 		*text = tidy(*text)
 	}
 	d.File, d.Line, d.Column = clonePath(d.File), max(d.Line, 0), max(d.Column, 0)
-	d.frames = make(stack, len(c.frames))
-	for i, frame := range c.frames {
-		d.frames[i] = place{clonePath(frame.file), frame.line, frame.column}
+	d.frames = nil
+	room := maxPath
+	for _, frame := range c.frames {
+		if room -= len(frame.file); room >= 0 {
+			d.frames = append(d.frames, place{strings.Clone(frame.file), frame.line, frame.column})
+		}
 	}
 	return d
 }

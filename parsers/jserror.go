@@ -19,6 +19,12 @@ func (e *jsError) add(line string) {
 		if frame.file != "" {
 			e.frames.addOuter(frame)
 		}
+		// In "❯ my tests/a.js:1:2" only the file system can tell a name from a path.
+		if rest, ok := strings.CutPrefix(unindent(line), "❯ "); ok && !isLibrary(frame.file) {
+			if whole, _ := parsePlace(rest); whole != frame {
+				e.frames.addOuter(whole)
+			}
+		}
 	} else if !e.property.read(line) && !e.traced {
 		e.message.add(line)
 	}
@@ -46,7 +52,6 @@ func parseJSFrame(line string) (frame place, found bool) {
 	// Node puts an error's properties after its last frame.
 	body := strings.TrimSuffix(unindent(line), " {")
 	if rest, ok := strings.CutPrefix(body, "❯ "); ok {
-		// Only the file system could tell a name from the first word of a path.
 		if name, path, ok := strings.Cut(rest, " "); ok && !strings.Contains(name, "/") {
 			rest = path
 		}

@@ -48,19 +48,22 @@ func (s *Stream) merge(failed bool) Result {
 
 func (m *merger) accept(piles ...*pile) {
 	for _, p := range piles {
-		m.result.Total += p.total
+		accepted := 0
 		for i := range p.kept {
 			c := &p.kept[i]
 			if placed := m.place(c); c.needsFile && !placed || m.isDuplicate(c) {
-				m.result.Total--
 				continue
 			}
-			if m.cause == Code {
+			if accepted++; m.cause == Code {
 				m.cause = c.cause
 			}
 			if len(m.result.Findings) < MaxFindings {
 				m.result.Findings = append(m.result.Findings, c.Finding)
 			}
+		}
+		// If all that were kept are duplicates or noise, so are the rest.
+		if accepted > 0 {
+			m.result.Total += accepted + p.total - len(p.kept)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package parsers
 
 import (
+	"maps"
 	"path/filepath"
 	"strings"
 )
@@ -51,7 +52,8 @@ func (c *channel) route(line string) (*lane, string) {
 			prefix, found = strings.CutSuffix(line, ":")
 		}
 		if l := c.runner.byPrefix[prefix]; found && l != nil {
-			return l, rest
+			// Copied, or each of many idle lanes would keep a chunk alive.
+			return l, strings.Clone(rest)
 		}
 	}
 	return c.main, line
@@ -199,9 +201,7 @@ func (r *runnerState) fail(dir string) {
 func (r *resolver) learnFrom(out, err *runnerState) {
 	r.packageDirs = map[string]string{}
 	for _, state := range [...]*runnerState{out, err} {
-		for pkg, dir := range state.packageDirs {
-			r.packageDirs[pkg] = dir
-		}
+		maps.Copy(r.packageDirs, state.packageDirs)
 		r.failedDirs = append(r.failedDirs, state.failedDirs...)
 	}
 	for level := len(out.makeDirs) - 1; level >= 0; level-- {

@@ -28,14 +28,15 @@ func (r *stackTraceReader) line(text string) claim {
 	return hold
 }
 
-// headline returns the nearest line above that names an error, or else the nearest with words.
+// headline returns the nearest line above that names an error, or else the
+// nearest that has words and does not quote source.
 func (r *stackTraceReader) headline() (line string) {
 	for n := 1; n < lookBehind; n++ {
 		above := unindent(r.before(n))
 		if strings.Contains(above, "rror: ") || strings.Contains(above, "Error [") {
 			return above
 		}
-		if line == "" && hasWords(above) {
+		if line == "" && hasWords(above) && !strings.Contains(above, " |") {
 			line = above
 		}
 	}

@@ -112,6 +112,13 @@ func TestPathsLeadFromTheRoot(t *testing.T) {
 	}
 }
 
+func TestFrameWithASpaceInItsPath(t *testing.T) {
+	got := parse(t, Options{Root: project(t, "my dir/b.js")}, 1, "Counterexample: [1]\n ❯ my dir/b.js:4:2\n", "")
+	if got.Total != 1 || got.Findings[0].File != "my dir/b.js" || got.Findings[0].Line != 4 {
+		t.Fatalf("got %+v", got)
+	}
+}
+
 func TestRootBehindALink(t *testing.T) {
 	target, err := filepath.EvalSymlinks(project(t, "src/a.ts"))
 	must(t, err)
@@ -140,6 +147,7 @@ func TestRanksAndCause(t *testing.T) {
 		"silent named parser falls back":  {"tsc", loose, 1, "loose", Code},
 		"a pass is not guessed at":        {"", loose + report, 0, "", Code},
 		"raw reads nothing":               {"raw", badOption + typeError + report, 1, "", Code},
+		"foreign traces are not counted":  {"", numbered("Error: %d\n    at /opt/b.js:1:1\n", 2000), 1, "", Code},
 		"generic needs the file":          {"", "b.x:1: gone\nat 12:30:01 host.example:80 ok\n", 1, "", Code},
 		"generic ranks warnings last":     {"", "a.x:1: warning: w\na.x(2,1): e\n", 1, "e|warning: w", Code},
 		"generic reads within a sentence": {"", "error in a.x:4: no\nsee a.x:5 too\n", 1, "error in a.x:4: no", Code},
