@@ -51,10 +51,12 @@ func (c *cutter) open() bool { return len(c.stack) > 0 }
 
 // resume marks a line break, and reports whether a document goes on after it.
 func (c *cutter) resume() bool {
-	if c.state == inString || c.state == inEscape {
+	switch c.state {
+	case inString, inEscape:
 		c.reset()
-	} else if c.state == inScalar {
+	case inScalar:
 		c.endValue()
+	default:
 	}
 	return c.open()
 }
