@@ -126,7 +126,7 @@ func (s *Snapshot) readFile(dir descriptor, e *entry) (before, after status, err
 
 // hash sets the entry's digest and text, and returns the size of what it read.
 func (s *Snapshot) hash(file descriptor, e *entry, expected status) (size int64, err error) {
-	r := readers.Get().(*reader) //nolint:errcheck // the pool holds nothing else
+	r := readers.Get().(*reader)
 	defer readers.Put(r)
 	r.hasher.Reset()
 	for s.ctx.Err() == nil {

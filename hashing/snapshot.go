@@ -79,11 +79,12 @@ func (s *Snapshot) Pins(dir string) *Tree {
 	return s.finish(t)
 }
 
-// Files returns the tree of the files at the given paths, links followed.
+// Files returns the tree of the files at the given paths, links followed. The
+// folders that they lie in are not part of its digest.
 func (s *Snapshot) Files(dir string, paths []string) *Tree {
 	t := &Tree{scanner: s.Scanner, parts: make([]part, len(paths))}
 	s.Each(len(paths), func(i int) {
-		t.parts[i] = part{label: s.portable(paths[i]), node: s.target(locate(dir, paths[i])).file(s), single: true}
+		t.parts[i] = part{label: paths[i], node: s.target(locate(dir, paths[i])).file(s), single: true}
 	})
 	return s.finish(t)
 }

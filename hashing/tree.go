@@ -27,7 +27,10 @@ func (s *Snapshot) finish(t *Tree) *Tree {
 	s.follow(t)
 	data := make([]byte, 0, 512)
 	for _, p := range t.parts {
-		data = append(appendText(data, p.label), p.node.digest[:]...)
+		if !p.single || p.linked {
+			data = appendText(data, p.label)
+		}
+		data = append(data, p.node.digest[:]...)
 		if !p.ambient {
 			t.files += p.node.files
 		}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strings"
+
+	"github.com/hyperfixer/hyperfixer/report"
+	"github.com/hyperfixer/hyperfixer/runner"
+)
+
+// locationFlags say where the project and its state are.
+type locationFlags struct {
+	Config   string `placeholder:"FILE" help:"The config (default: hyperfixer.config.json, here or above)."`
+	OutDir   string `placeholder:"DIR" help:"Where the verdict and logs go (default: .hyperfixer)."`
+	CacheDir string `placeholder:"DIR" env:"HYPERFIXER_CACHE_DIR" help:"Where the cache is (default: cache in the out dir)."`
+}
+
+func (f locationFlags) location() runner.Location {
+	return runner.Location{Config: f.Config, OutDir: f.OutDir, CacheDir: f.CacheDir}
+}
+
+type runCommand struct {
+	JSON       bool     `name:"json" help:"Print the verdict as JSON, and nothing else."`
+	Quiet      bool     `short:"q" help:"Print no report."`
+	Only       []string `placeholder:"GATE" sep:"none" help:"Run only these gates, separated by commas, and what they depend on."`
+	MaxCost    *float64 `placeholder:"N" help:"Run only gates that cost N or less, and what they depend on."`
+	Changed    bool     `help:"Let {changed} stand only for the files that git reports as changed."`
+	NoCache    bool     `help:"Read nothing from the cache, and store no pass."`
+	NoFailFast bool     `help:"Run costlier gates after a failure too."`
+	Jobs       *int     `short:"j" placeholder:"N" help:"Run at most N commands at once (default: the CPU count, at least 4)."`
+	Wait       bool     `help:"Wait for a run in progress."`
+	locationFlags
+}
+
+// Validate is called by kong.
+func (c *runCommand) Validate() error {
+	switch {
+	case c.Jobs != nil && *c.Jobs < 1:
+		return errors.New("--jobs must be at least 1")
+	case c.MaxCost != nil && math.IsNaN(*c.MaxCost):
+		return errors.New("--max-cost must be a number")
+	case c.Only != nil && c.only() == nil:
+		return errors.New("--only needs the name of a gate")
+	}
+	return nil
+}
+
+func (c *runCommand) only() (names []string) {
+	for name := range strings.SplitSeq(strings.Join(c.Only, ","), ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (c *runCommand) execute(ctx context.Context) int { return c.verify(ctx, false) }
+
+func (c *runCommand) verify(ctx context.Context, fix bool) int {
+	out := newConsole(c.JSON, c.Quiet)
+	options := runner.Options{
+		Only: c.only(), MaxCost: c.MaxCost, Fix: fix, Changed: c.Changed,
+		NoCache: c.NoCache, NoFailFast: c.NoFailFast, Wait: c.Wait, OnEvent: out.event,
+	}
+	if c.Jobs != nil {
+		options.Jobs = *c.Jobs
+	}
+	var verdict *report.Verdict
+	if project, err := runner.Load(c.location()); err != nil {
+		verdict = runner.Reject(c.location(), err)
+	} else {
+		verdict = project.Run(ctx, options)
+	}
+	out.verdict(verdict)
+	return verdict.ExitCode
+}
+
+type fixCommand struct{ runCommand }
+
+func (c *fixCommand) execute(ctx context.Context) int { return c.verify(ctx, true) }

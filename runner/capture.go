@@ -1,0 +1,88 @@
+package runner
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/hyperfixer/hyperfixer/graph"
+	"github.com/hyperfixer/hyperfixer/parsers"
+	"github.com/hyperfixer/hyperfixer/report"
+	"github.com/hyperfixer/hyperfixer/runner/internal/rewrite"
+)
+
+// capture takes a command's output as it comes: as it is to the parser, and
+// with secrets masked to the log.
+type capture struct {
+	stdout, stderr *stream
+	parser         *parsers.Stream
+	log            *logFile
+	masks          *rewrite.Table
+	root           string
+}
+
+type stream struct {
+	parser io.Writer
+	log    *rewrite.Writer
+	used   bool
+}
+
+func (s *stream) Write(data []byte) (int, error) {
+	s.used = s.used || len(data) > 0
+	_, _ = s.parser.Write(data)
+	return s.log.Write(data)
+}
+
+func (r *run) capture(gate *graph.Gate, in *invocation, logName string) *capture {
+	c := &capture{
+		parser: parsers.New(parsers.Options{Parser: gate.Parser, Root: r.project.Root, Dir: in.dir}),
+		log:    r.logs.create(logName), masks: in.env.masks(), root: r.project.Root,
+	}
+	c.stdout = &stream{parser: c.parser.Stdout(), log: c.masks.Writer(c.log)}
+	c.stderr = &stream{parser: c.parser.Stderr(), log: c.masks.Writer(c.log)}
+	return c
+}
+
+// finish adds what the output says to the result.
+func (c *capture) finish(result *report.Result) error {
+	exitCode := 1
+	if result.Status == report.Pass {
+		exitCode = 0
+	} else if result.ExitCode != nil && *result.ExitCode != 0 {
+		exitCode = *result.ExitCode
+	}
+	parsed := c.parser.Finish(exitCode)
+	result.Findings = parsed.Findings
+	if result.Status != report.Pass {
+		result.Summary = parsed.Summary
+	}
+	if parsed.Total > len(parsed.Findings) {
+		result.FindingsTotal = parsed.Total
+	}
+	rewriteTexts(result, c.masks)
+	for i := range result.Findings {
+		// A password such as "postgres" may also be the name of a file.
+		if file := &result.Findings[i].File; c.masks.String(*file) != *file {
+			if _, err := os.Stat(filepath.Join(c.root, *file)); err != nil {
+				*file = c.masks.String(*file)
+			}
+		}
+	}
+	err := errors.Join(c.stdout.log.Flush(), c.stderr.log.Flush())
+	result.OutputTail = c.log.tail()
+	var closeErr error
+	result.Log, closeErr = c.log.close()
+	return errors.Join(err, closeErr)
+}
+
+// rewriteTexts applies the table to all that a result quotes of a command's output.
+func rewriteTexts(result *report.Result, table *rewrite.Table) {
+	result.Summary, result.OutputTail = table.String(result.Summary), table.String(result.OutputTail)
+	for i := range result.Findings {
+		f := &result.Findings[i]
+		for _, text := range [...]*string{&f.Message, &f.Code, &f.Counterexample} {
+			*text = table.String(*text)
+		}
+	}
+}

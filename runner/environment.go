@@ -1,0 +1,39 @@
+package runner
+
+import (
+	"sync"
+
+	"github.com/hyperfixer/hyperfixer/runner/internal/environ"
+	"github.com/hyperfixer/hyperfixer/runner/internal/rewrite"
+)
+
+// environment is a gate's variables, and what follows from them. Most gates
+// share one, so each part is worked out once.
+type environment struct {
+	*environ.Env
+	manifest func() item
+	masks    func() *rewrite.Table
+	marks    func() (store, restore *rewrite.Table)
+}
+
+func newEnvironment(env *environ.Env) *environment {
+	return &environment{
+		Env:   env,
+		masks: sync.OnceValue(env.Masks),
+		marks: sync.OnceValues(env.Marks),
+		manifest: sync.OnceValue(func() item {
+			var variables manifest
+			for _, v := range env.Keyed() {
+				variables = append(variables, textItem(v.Name, v.Value))
+			}
+			return section("env", variables)
+		}),
+	}
+}
+
+func (e *environment) with(own map[string]string) *environment {
+	if len(own) == 0 {
+		return e
+	}
+	return newEnvironment(e.With(own))
+}

@@ -1,0 +1,50 @@
+package runner
+
+import "github.com/hyperfixer/hyperfixer/report"
+
+// Event is something that happened during a run: one of the types below.
+// Events arrive one at a time, though not all from one goroutine.
+type Event interface{ event() }
+
+// Waiting says that the run waits for another to end.
+type Waiting struct{ PID int }
+
+// Fixed says that a gate's fixCommand has ended.
+type Fixed struct{ Result report.Result }
+
+// Started says that a gate's command is about to run.
+type Started struct{ Gate string }
+
+// Finished gives a gate's result, whether it ran, was cached or was skipped.
+type Finished struct{ Result report.Result }
+
+// Warning reports trouble that does not change the verdict, such as a cache
+// that cannot be written.
+type Warning struct{ Err error }
+
+func (Waiting) event()  {}
+func (Fixed) event()    {}
+func (Started) event()  {}
+func (Finished) event() {}
+func (Warning) event()  {}
+
+func (r *run) emit(event Event) {
+	r.emitting.Lock()
+	defer r.emitting.Unlock()
+	if warning, ok := event.(Warning); ok {
+		if r.warned[warning.Err.Error()] {
+			return
+		}
+		r.warned[warning.Err.Error()] = true
+	}
+	if r.OnEvent != nil {
+		r.OnEvent(event)
+	}
+}
+
+// warn reports err, if it is not nil, once.
+func (r *run) warn(err error) {
+	if err != nil {
+		r.emit(Warning{err})
+	}
+}

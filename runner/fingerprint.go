@@ -1,0 +1,53 @@
+package runner
+
+import (
+	"github.com/hyperfixer/hyperfixer/graph"
+	"github.com/hyperfixer/hyperfixer/hashing"
+)
+
+// fingerprint returns the Merkle root over the config and the inputs of every
+// gate that is enabled or among the tasks. A task that was keyed counts with
+// the inputs that it was keyed on, so an edit during the run is not vouched for.
+func (v *view) fingerprint(changedOnly bool, tasks []*task) string {
+	covered := make(map[string]*hashing.Digest, len(tasks))
+	for _, t := range tasks {
+		covered[t.Gate.Name] = t.covered
+	}
+	return v.fingerprintWith(changedOnly, covered)
+}
+
+// fingerprintWith looks up the gates that covered leaves nil or out.
+func (v *view) fingerprintWith(changedOnly bool, covered map[string]*hashing.Digest) string {
+	gates := v.project.Config.Graph.Gates()
+	m := make(manifest, len(gates), len(gates)+1)
+	v.Each(len(gates), func(i int) {
+		switch digest, ran := covered[gates[i].Name]; {
+		case digest != nil:
+			m[i].digest = *digest
+		case ran || !gates[i].Disabled:
+			m[i].digest = v.currentCoverage(gates[i], changedOnly)
+		}
+	})
+	return append(m, item{label: "config", digest: hashing.Sum(v.project.Config.Source)}).hash().String()
+}
+
+func (v *view) currentCoverage(gate *graph.Gate, changedOnly bool) hashing.Digest {
+	dir, err := v.dirOf(gate)
+	if err != nil {
+		return hashing.Digest{}
+	}
+	return v.coverage(gate, dir, v.Match(dir, gate.Inputs), changedOnly)
+}
+
+// coverage is a gate's part of the fingerprint. Where its inputs do not say
+// what it reads, all that git sees stands in for them.
+func (v *view) coverage(gate *graph.Gate, dir string, inputs *hashing.Tree, changedOnly bool) hashing.Digest {
+	m := manifest{{digest: inputs.Digest()}, {digest: v.pinsOf(dir).Digest()}}
+	if takesFiles(gate.Command) && gate.Files != nil {
+		m = append(m, item{digest: v.Match(dir, gate.Files).Digest()})
+	}
+	if inputs.Empty() || changedOnly && takesFiles(gate.Command) && gate.Files == nil {
+		m = append(m, item{digest: v.Match(dir, []string{graph.Auto}).Digest()})
+	}
+	return m.hash()
+}

@@ -1,0 +1,99 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hyperfixer/hyperfixer/internal/atomicfile"
+	"github.com/hyperfixer/hyperfixer/internal/filelock"
+	"github.com/hyperfixer/hyperfixer/report"
+)
+
+// What an out dir holds, beside the verdict.
+const (
+	cacheName   = "cache"
+	historyName = "history"
+	indexName   = "index"
+	lockName    = "lock"
+	logsName    = "logs"
+)
+
+// ErrBusy is the cause of a run that another one kept from starting.
+var ErrBusy = errors.New("another hyperfixer run is in progress")
+
+// outDir is the absolute path of a project's state.
+type outDir string
+
+func (o outDir) join(name string) string { return filepath.Join(string(o), name) }
+
+// create makes the directory, and has it ignore itself in git unless it also
+// holds files that are not ours.
+func (o outDir) create() error {
+	ignoreFile := o.join(".gitignore")
+	if _, err := os.Lstat(ignoreFile); err == nil {
+		return nil
+	}
+	if err := os.MkdirAll(string(o), 0o777); err != nil {
+		return fmt.Errorf("cannot create the out dir: %w", err)
+	}
+	entries, _ := os.ReadDir(string(o))
+	for _, entry := range entries {
+		if !slices.Contains([]string{cacheName, historyName, indexName, lockName, logsName, report.FileName}, entry.Name()) {
+			return nil
+		}
+	}
+	// If this fails, so will the lock, with a better message.
+	_ = os.WriteFile(ignoreFile, []byte("*\n"), 0o666)
+	return nil
+}
+
+// lock excludes other runs. If one is in progress and waiting is not nil, it
+// calls waiting with that run's pid and waits.
+func (o outDir) lock(ctx context.Context, waiting func(pid int)) (*filelock.Lock, error) {
+	if err := o.create(); err != nil {
+		return nil, err
+	}
+	path := o.join(lockName)
+	lock, err := filelock.Try(path)
+	if errors.Is(err, filelock.ErrHeld) && waiting != nil {
+		waiting(filelock.Owner(path))
+		lock, err = filelock.Acquire(ctx, path)
+	}
+	switch {
+	case errors.Is(err, filelock.ErrHeld):
+		return nil, fmt.Errorf("%w (pid %d); --wait waits for it", ErrBusy, filelock.Owner(path))
+	case err != nil:
+		return nil, fmt.Errorf("cannot write to the out dir (--out-dir chooses another): %w", err)
+	}
+	lock.SetOwner(os.Getpid())
+	return lock, nil
+}
+
+// record replaces the verdict. If it cannot, it at least removes the old one.
+func (o outDir) record(verdict *report.Verdict) error {
+	path := o.join(report.FileName)
+	err := o.create() // a gate may have cleaned the tree
+	if err == nil {
+		err = atomicfile.Write(path, verdict.JSON())
+	}
+	if err != nil {
+		_ = os.Remove(path)
+		return fmt.Errorf("cannot write the verdict: %w", err)
+	}
+	return nil
+}
+
+// supersede replaces the verdict if there is one and no run is at work on it.
+func (o outDir) supersede(verdict *report.Verdict) {
+	if _, err := os.Stat(o.join(report.FileName)); err != nil {
+		return
+	}
+	if lock, err := o.lock(context.Background(), nil); err == nil {
+		_ = o.record(verdict)
+		_ = lock.Release()
+	}
+}

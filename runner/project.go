@@ -1,0 +1,168 @@
+// Package runner is hyperfixer's engine and its Go API. Load a project, then
+// Run its gates or ask for its Last verdict.
+//
+// The package prints nothing, never exits and never changes directory.
+package runner
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/hyperfixer/hyperfixer/graph/config"
+	"github.com/hyperfixer/hyperfixer/hashing"
+	"github.com/hyperfixer/hyperfixer/internal/git"
+	"github.com/hyperfixer/hyperfixer/report"
+)
+
+// Location says where a project and its state are. The zero Location is the
+// project around the current directory.
+type Location struct {
+	// Dir stands for the current directory. The other paths are relative to it.
+	Dir string
+	// Config is the config file. By default it is looked for from Dir upwards.
+	Config string
+	// OutDir overrides the config's outDir.
+	OutDir string
+	// CacheDir overrides "cache" in the out dir.
+	CacheDir string
+}
+
+// Project is a config and the places of its state. It is safe for concurrent
+// use, though runs exclude each other.
+type Project struct {
+	// Root is the config's directory, absolute and without links.
+	Root   string
+	Config *config.Config
+
+	repo     *git.Repo
+	out      outDir
+	cacheDir string
+	// cacheHome is the out dir that holds the cache, if one does.
+	cacheHome outDir
+}
+
+// Load finds and reads a project's config. It writes nothing.
+func Load(at Location) (*Project, error) {
+	path, err := at.configPath()
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := config.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return at.project(cfg)
+}
+
+// Reject returns the red verdict for a project that did not load. It replaces
+// the last verdict, if there is one where a default config would keep it.
+func Reject(at Location, cause error) *report.Verdict {
+	verdict := report.Setup(cause)
+	if path, err := at.configPath(); err == nil {
+		if p, err := at.project(&config.Config{Path: path, OutDir: config.DefaultOutDir}); err == nil {
+			p.out.supersede(verdict)
+		}
+	}
+	return verdict
+}
+
+func (at Location) configPath() (string, error) {
+	if at.Config != "" {
+		return at.absolute(at.Config)
+	}
+	return config.Find(cmp.Or(at.Dir, "."))
+}
+
+func (at Location) absolute(path string) (string, error) {
+	return filepath.Abs(from(at.Dir, path))
+}
+
+func (at Location) project(cfg *config.Config) (*Project, error) {
+	root, err := filepath.EvalSymlinks(filepath.Dir(cfg.Path))
+	if err != nil {
+		return nil, fmt.Errorf("locate the project: %w", err)
+	}
+	p := &Project{Root: root, Config: cfg, repo: git.Find(root)}
+	out := from(root, cfg.OutDir)
+	if at.OutDir != "" {
+		if out, err = at.absolute(at.OutDir); err != nil {
+			return nil, err
+		}
+	}
+	p.out = outDir(resolved(out))
+	if inside, err := filepath.Rel(string(p.out), root); err == nil && filepath.IsLocal(inside) {
+		return nil, fmt.Errorf("the out dir %s holds the project: choose a folder of its own", out)
+	}
+	if at.CacheDir != "" {
+		dir, err := at.absolute(at.CacheDir)
+		p.cacheDir = resolved(dir)
+		return p, err
+	}
+	p.cacheHome = p.mainOutDir()
+	p.cacheDir = p.cacheHome.join(cacheName)
+	return p, nil
+}
+
+// mainOutDir is the main checkout's out dir, whose cache linked worktrees share.
+func (p *Project) mainOutDir() outDir {
+	if p.repo == nil || p.repo.GitDir == p.repo.CommonDir {
+		return p.out
+	}
+	relative, err := filepath.Rel(p.repo.Top, string(p.out))
+	if err != nil || !filepath.IsLocal(relative) {
+		return p.out
+	}
+	main := p.repo.CommonDir // a bare repository has no checkout, and lends its own folder
+	if filepath.Base(main) == ".git" {
+		main = filepath.Dir(main)
+	}
+	// The project may be on this worktree's branch alone.
+	if _, err := os.Stat(filepath.Dir(filepath.Join(main, relative))); err != nil {
+		return p.out
+	}
+	return outDir(filepath.Join(main, relative))
+}
+
+func (p *Project) scanner() *hashing.Scanner {
+	return hashing.NewScanner(hashing.Options{
+		Root: p.Root, Repo: p.repo, Index: p.out.join(indexName),
+		Private: []string{string(p.out), p.cacheDir},
+	})
+}
+
+// top is the repository's top, or else the root.
+func (p *Project) top() string {
+	if p.repo != nil {
+		return p.repo.Top
+	}
+	return p.Root
+}
+
+// display returns a path as reports give it: from the root if it lies below it.
+func (p *Project) display(path string) string {
+	if relative, err := filepath.Rel(p.Root, path); err == nil && filepath.IsLocal(relative) {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// from returns where path leads from dir.
+func from(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// resolved follows the links in a path that may not exist yet.
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolved(parent), filepath.Base(path))
+	}
+	return path
+}

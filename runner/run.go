@@ -1,0 +1,144 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/hyperfixer/hyperfixer/graph"
+	"github.com/hyperfixer/hyperfixer/report"
+)
+
+// Options shapes one run. The zero Options verifies every enabled gate.
+type Options struct {
+	// Only and MaxCost select gates, along with what they depend on.
+	Only    []string
+	MaxCost *float64
+	// Fix runs the gates' fixCommands first.
+	Fix bool
+	// Changed narrows {changed} to the files that git reports as changed.
+	Changed bool
+	// NoCache reads nothing from the cache and stores no pass.
+	NoCache bool
+	// NoFailFast runs costlier gates after a failure too.
+	NoFailFast bool
+	// Wait waits for a run in progress, where the default is to be refused.
+	Wait bool
+	// Jobs is how many commands run at once: by default the CPU count, at least 4.
+	Jobs int
+	// Env is the environment that gates inherit; by default this process's.
+	Env []string
+	// OnEvent hears of the run's progress.
+	OnEvent func(Event)
+}
+
+// run is what the stages of one run share.
+type run struct {
+	Options
+	project *Project
+	views   *views
+	cache   *cache
+	logs    *logs
+
+	changed    func() ([]string, error) // asks git, once
+	history    *history
+	unfinished sync.Once
+
+	emitting sync.Mutex
+	warned   map[string]bool
+}
+
+// Run verifies the project and returns the verdict, which it also writes to the
+// out dir. Whatever goes wrong is in the verdict. When ctx ends, the commands
+// are stopped and the verdict is red.
+func (p *Project) Run(ctx context.Context, options Options) *report.Verdict {
+	return p.newRun(options).lockAndVerify(ctx)
+}
+
+func (p *Project) newRun(options Options) *run {
+	if options.Jobs <= 0 {
+		options.Jobs = max(4, runtime.NumCPU())
+	}
+	if options.Env == nil {
+		options.Env = os.Environ()
+	}
+	return &run{Options: options, project: p, warned: map[string]bool{}}
+}
+
+func (r *run) lockAndVerify(ctx context.Context) *report.Verdict {
+	var waiting func(int)
+	if r.Wait {
+		waiting = func(pid int) { r.emit(Waiting{pid}) }
+	}
+	lock, err := r.project.out.lock(ctx, waiting)
+	if err != nil && ctx.Err() != nil {
+		return report.New(report.Run{Interrupted: true, Started: time.Now()})
+	} else if err != nil {
+		return report.Setup(err)
+	}
+	defer func() { r.warn(lock.Release()) }()
+
+	var verdict *report.Verdict
+	if err := guard(func() { verdict = r.verify(ctx) }); err != nil {
+		verdict = report.Internal(err)
+	}
+	r.warn(r.project.out.record(verdict))
+	return verdict
+}
+
+func (r *run) verify(ctx context.Context) *report.Verdict {
+	started := time.Now()
+	r.views = newViews(ctx, r.project, r.Env)
+	r.logs = newLogs(r.project)
+	r.history = newHistory(r.project)
+	r.cache = newCache(r)
+	defer r.cache.close(ctx)
+
+	plan, err := r.project.Config.Graph.Plan(graph.Filter{Only: r.Only, MaxCost: r.MaxCost})
+	if err == nil {
+		err = r.checkFileLists(ctx, plan)
+	}
+	if err != nil {
+		return report.Setup(err)
+	}
+	if r.Fix {
+		r.fix(ctx, plan)
+	}
+	tasks := r.schedule(ctx, plan)
+
+	outcome := report.Run{Filtered: plan.Filtered, ChangedOnly: r.Changed, Started: started}
+	for _, t := range tasks {
+		outcome.Results = append(outcome.Results, t.result)
+	}
+	outcome.Fingerprint = r.views.current().fingerprint(r.Changed, tasks)
+	if outcome.Interrupted = ctx.Err() != nil; outcome.Interrupted {
+		outcome.Fingerprint = ""
+	}
+	r.logs.keepOnly(outcome.Results)
+	r.warn(errors.Join(r.views.save(), r.history.save()))
+	return report.New(outcome)
+}
+
+// beforeCommand leaves a red verdict on disk, in case this run is killed or asked about.
+func (r *run) beforeCommand() {
+	r.unfinished.Do(func() { r.warn(r.project.out.record(report.Unfinished())) })
+}
+
+// errInternal marks a bug in hyperfixer.
+var errInternal = errors.New("internal error")
+
+// guard turns a panic into an error, so that a bug ends in a red verdict.
+func guard(do func()) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v\n%s", errInternal, cause, debug.Stack())
+		}
+	}()
+	do()
+	return nil
+}

@@ -1,0 +1,98 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/hyperfixer/hyperfixer/graph"
+	"github.com/hyperfixer/hyperfixer/hashing"
+	"github.com/hyperfixer/hyperfixer/runner/internal/environ"
+)
+
+// view is the project as it has stood since the last command ended.
+type view struct {
+	*hashing.Snapshot
+	project *Project
+	env     *environment // inherited by every gate
+
+	searchPaths memo[string, string]
+	keyedPaths  memo[string, string]
+	tools       memo[toolQuery, tool]
+	pins        memo[string, *hashing.Tree]
+}
+
+// views holds the current view. A command can write anywhere, so each one that
+// ends starts a new view.
+type views struct {
+	ctx     context.Context
+	project *Project
+	scanner *hashing.Scanner
+	env     *environment
+
+	mu   sync.Mutex
+	view *view
+}
+
+func newViews(ctx context.Context, p *Project, inherited []string) *views {
+	v := &views{ctx: ctx, project: p, scanner: p.scanner()}
+	settings := &environ.Settings{Ignore: p.Config.IgnoreEnv, Places: []string{p.Root, p.top()}}
+	v.env = newEnvironment(environ.New(inherited, settings))
+	return v
+}
+
+func (v *views) current() *view {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.view == nil {
+		v.view = &view{Snapshot: v.scanner.Snapshot(v.ctx), project: v.project, env: v.env}
+	}
+	return v.view
+}
+
+// expire ends the current view.
+func (v *views) expire() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.view = nil
+}
+
+func (v *views) save() error {
+	if err := v.scanner.Save(); err != nil {
+		return fmt.Errorf("cannot write the stat index: %w", err)
+	}
+	return nil
+}
+
+// dirOf returns the gate's working directory, absolute and without links.
+func (v *view) dirOf(gate *graph.Gate) (string, error) {
+	dir, err := v.Resolve(gate.Dir)
+	if err != nil {
+		return "", fmt.Errorf("the gate's dir %q cannot be used: %w", gate.Dir, err)
+	}
+	return dir, nil
+}
+
+func (v *view) pinsOf(dir string) *hashing.Tree {
+	return v.pins.get(dir, func() *hashing.Tree { return v.Pins(dir) })
+}
+
+// memo computes each key's value once.
+type memo[K comparable, V any] struct {
+	mu     sync.Mutex
+	values map[K]func() V
+}
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	m.mu.Lock()
+	value := m.values[key]
+	if value == nil {
+		if m.values == nil {
+			m.values = map[K]func() V{}
+		}
+		value = sync.OnceValue(compute)
+		m.values[key] = value
+	}
+	m.mu.Unlock()
+	return value()
+}
