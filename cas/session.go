@@ -3,6 +3,7 @@ package cas
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"time"
@@ -34,6 +35,9 @@ func (s *Store) acquire(ctx context.Context) (*filelock.Lock, error) {
 		lock, err = filelock.Acquire(bounded, s.root.lock())
 	}
 	s.stuck = errors.Is(err, filelock.ErrHeld) && (s.stuck || ctx.Err() == nil)
+	if s.stuck {
+		return nil, fmt.Errorf("another process has kept %s for over %v: %w", s.root, s.patience, filelock.ErrHeld)
+	}
 	return lock, err
 }
 

@@ -19,10 +19,11 @@ type survey struct {
 // entry is what is kept or dropped as one: a record with the files of its
 // blobs, or a file of blobs that no record names, perhaps not yet.
 type entry struct {
-	row     []byte // the record's; nil if there is none
-	size    int64  // without the files
-	lastUse int64  // Unix nanoseconds
+	key     hashing.Digest // the record's, unless this is an orphan
+	size    int64          // without the files
+	lastUse int64          // Unix nanoseconds
 	files   []*blobFile
+	orphan  bool
 	broken  bool // it can never hit
 }
 
@@ -55,7 +56,7 @@ func takeSurvey(db *pebble.DB, root layout) (*survey, error) {
 	})
 	for _, file := range found.files {
 		if file.hasBlobs && !file.claimed {
-			found.entries = append(found.entries, entry{lastUse: file.written, files: []*blobFile{file}})
+			found.entries = append(found.entries, entry{orphan: true, lastUse: file.written, files: []*blobFile{file}})
 		}
 	}
 	return found, err
@@ -76,7 +77,7 @@ func (s *survey) addBlob(blob hashing.Digest, value []byte) error {
 func (s *survey) addRecord(key hashing.Digest, value []byte, lastHit int64) {
 	record, written, err := decodeRecord(key, value)
 	added := entry{
-		row:     rowKey(recordRow, key),
+		key:     key,
 		size:    rowSize(value),
 		lastUse: max(written.UnixNano(), lastHit),
 		broken:  err != nil,

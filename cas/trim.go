@@ -46,10 +46,10 @@ func trim(db *pebble.DB, root layout, maxSize int64) error {
 }
 
 // choose marks the files to keep, and returns the other entries and the size
-// of those kept.
+// of those kept. It uses up the survey's list.
 func (s *survey) choose(budget int64) (dropped []entry, size int64) {
 	slices.SortFunc(s.entries, func(a, b entry) int { return cmp.Compare(b.lastUse, a.lastUse) })
-	isFull := false
+	dropped, isFull := s.entries[:0], false
 	for _, entry := range s.entries {
 		alone, extra := entry.size, entry.size
 		for _, file := range entry.files {
@@ -85,10 +85,10 @@ func deleteRows(db *pebble.DB, found *survey, dropped []entry, size int64) error
 		return batch.Delete(row, nil)
 	}
 	for _, entry := range dropped {
-		if entry.row == nil {
+		if entry.orphan {
 			continue
 		}
-		if err := remove(entry.row); err != nil {
+		if err := remove(rowKey(recordRow, entry.key)); err != nil {
 			return err
 		}
 	}
