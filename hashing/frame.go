@@ -16,10 +16,10 @@ const (
 	frameHeaderSize = 8
 	stampSize       = 35
 	leastEntrySize  = 4
+	usualEntrySize  = 88
 )
 
 func encodeFolder(f *folder) []byte {
-	const usualEntrySize = 96
 	b := make([]byte, frameHeaderSize, 64+len(f.path)+usualEntrySize*len(f.entries))
 	b = appendStamp(appendBool(appendText(b, f.path), f.vouched), f.stamp)
 	b = binary.LittleEndian.AppendUint32(b, uint32(len(f.entries)))
@@ -63,23 +63,23 @@ func cutFrame(data []byte) (frame []byte, path string, ok bool) {
 		return nil, "", false
 	}
 	d := decoder{rest: data[frameHeaderSize:size]}
-	if crc32.ChecksumIEEE(d.rest) != binary.LittleEndian.Uint32(data[4:]) {
-		return nil, "", false
-	}
 	path = d.text()
 	return data[:size], path, !d.short
 }
 
-// decodeFolder fills f from a frame, or leaves it empty if the frame is malformed.
-func decodeFolder(frame []byte, f *folder) {
+// decodeFolder fills f from a frame, or leaves it empty if the frame is damaged.
+func decodeFolder(frame []byte, f *folder, newEntries func(int) []entry) {
 	d := decoder{rest: frame[frameHeaderSize:]}
+	if crc32.ChecksumIEEE(d.rest) != binary.LittleEndian.Uint32(frame[4:]) {
+		return
+	}
 	d.text()
 	vouched, stamp := d.take(1)[0] == 1, d.stamp()
 	count := uint64(binary.LittleEndian.Uint32(d.take(4)))
 	if count > uint64(len(d.rest)/leastEntrySize) {
 		return
 	}
-	entries := make([]entry, count)
+	entries := newEntries(int(count))
 	for i := range entries {
 		e := &entries[i]
 		e.name = d.text()

@@ -3,9 +3,11 @@ package hashing
 import (
 	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hyperfixer/hyperfixer/internal/atomicfile"
 )
@@ -19,6 +21,9 @@ const indexHeader = "hyperfixer index 1\n"
 type index struct {
 	path string
 
+	spare     []entry
+	spareUsed atomic.Int64
+
 	mu      sync.Mutex
 	records map[string]*record
 	noted   map[*folder]struct{} // hold news that is in no record yet
@@ -30,9 +35,9 @@ type record struct {
 	used, unsaved bool
 }
 
-// loadIndex reads the records up to the first damaged one.
+// loadIndex reads the records up to the first that is cut short.
 func loadIndex(path string) *index {
-	data, _ := os.ReadFile(path)
+	data := readWhole(path)
 	x := &index{path: path, records: make(map[string]*record, len(data)/1024), noted: map[*folder]struct{}{}}
 	rest, ok := bytes.CutPrefix(data, []byte(indexHeader))
 	for ok && len(rest) > 0 {
@@ -43,10 +48,27 @@ func loadIndex(path string) *index {
 			rest = rest[len(frame):]
 		}
 	}
+	x.spare = allocate[entry](len(data) / usualEntrySize)
 	if ok {
 		x.size = len(data)
 	}
 	return x
+}
+
+// readWhole returns as much of the file as can be read.
+func readWhole(path string) []byte {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil
+	}
+	data := allocate[byte](int(info.Size()))
+	n, _ := io.ReadFull(file, data)
+	return data[:n]
 }
 
 // recall fills the folder with what was last known of it.
@@ -58,8 +80,16 @@ func (x *index) recall(f *folder) {
 	}
 	x.mu.Unlock()
 	if r != nil {
-		decodeFolder(r.frame, f)
+		decodeFolder(r.frame, f, x.newEntries)
 	}
+}
+
+// newEntries cuts entries from one block, as long as the loaded file has any left to decode.
+func (x *index) newEntries(n int) []entry {
+	if end := int(x.spareUsed.Add(int64(n))); end <= len(x.spare) {
+		return x.spare[end-n : end : end]
+	}
+	return make([]entry, n)
 }
 
 // note marks a folder as holding news.

@@ -93,9 +93,12 @@ func (c *cache) restoreLog(ctx context.Context, t *task, blobs []hashing.Digest)
 	log := logs.create(t.Gate.Name)
 	_, restore := t.env.marks()
 	w := restore.Writer(log)
-	readErr := errors.Join(c.cas.ReadBlob(ctx, blobs[0], w), w.Flush())
+	if err := errors.Join(c.cas.ReadBlob(ctx, blobs[0], w), w.Flush()); err != nil {
+		log.discard()
+		return "", err
+	}
 	shown, err := log.close()
-	if err = errors.Join(readErr, err); err != nil {
+	if err != nil {
 		return "", err
 	}
 	return logs.seal(shown, name), nil

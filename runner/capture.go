@@ -5,8 +5,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/hyperfixer/hyperfixer/graph"
+	"github.com/hyperfixer/hyperfixer/internal/plain"
 	"github.com/hyperfixer/hyperfixer/parsers"
 	"github.com/hyperfixer/hyperfixer/report"
 	"github.com/hyperfixer/hyperfixer/runner/internal/rewrite"
@@ -25,11 +27,12 @@ type capture struct {
 type stream struct {
 	parser io.Writer
 	log    *rewrite.Writer
-	used   bool
+	start  []byte // the first of what was written
 }
 
 func (s *stream) Write(data []byte) (int, error) {
-	s.used = s.used || len(data) > 0
+	const startSize = 4 << 10
+	s.start = append(s.start, data[:min(len(data), startSize-len(s.start))]...)
 	_, _ = s.parser.Write(data)
 	return s.log.Write(data)
 }
@@ -54,7 +57,9 @@ func (c *capture) finish(result *report.Result) error {
 	}
 	parsed := c.parser.Finish(exitCode)
 	result.Findings = parsed.Findings
-	if result.Status != report.Pass {
+	if result.Reason == report.UnexpectedOutput {
+		result.Summary, _, _ = strings.Cut(strings.TrimSpace(plain.Text(string(c.stdout.start))), "\n")
+	} else if result.Status != report.Pass {
 		result.Summary = parsed.Summary
 	}
 	if parsed.Total > len(parsed.Findings) {

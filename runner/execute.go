@@ -51,7 +51,7 @@ func (r *run) execute(ctx context.Context, gate *graph.Gate, in *invocation, log
 	duration := time.Since(started)
 
 	result := judge(ctx, gate, exit, err)
-	if result.Status == report.Pass && gate.FailOnOutput && output.stdout.used {
+	if result.Status == report.Pass && gate.FailOnOutput && len(output.stdout.start) > 0 {
 		result = outcome(gate, report.UnexpectedOutput, "it printed output, and failOnOutput is set")
 	}
 	if err == nil && !exit.Stopped && exit.Signal == "" {
@@ -67,9 +67,6 @@ func runBatches(ctx context.Context, command process.Command, lines [][]string) 
 	var worst process.Exit
 	for _, command.Args = range lines {
 		exit, err := process.Run(ctx, command)
-		if err != nil && ctx.Err() != nil {
-			return process.Exit{Stopped: true}, nil
-		}
 		if err != nil || exit.Stopped || exit.Signal != "" {
 			return exit, err
 		}

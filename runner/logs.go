@@ -76,7 +76,7 @@ func (l *logs) keepOnly(results []report.Result) {
 		wanted[path.Base(result.Log)] = true
 	}
 	for name := range l.present() {
-		if !wanted[name] && name != emptyLog && strings.HasSuffix(name, logSuffix) {
+		if !wanted[name] && strings.HasSuffix(name, logSuffix) {
 			_ = os.Remove(l.path(name))
 		}
 	}
@@ -145,6 +145,13 @@ func (f *logFile) tail() string {
 		start -= size
 	}
 	return strings.Clone(text[start:])
+}
+
+func (f *logFile) discard() {
+	if f.file != nil {
+		_ = f.file.Close()
+		_ = os.Remove(f.file.Name())
+	}
 }
 
 // close returns the log's path as the verdict gives it.

@@ -9,12 +9,12 @@ import (
 
 type hintCommand struct{ locationFlags }
 
-func (c *hintCommand) execute(ctx context.Context) int {
+func (c *hintCommand) execute() int {
 	project, err := runner.Load(c.location())
 	if err != nil {
 		return setupError(err)
 	}
-	last, err := project.Last(ctx)
+	last, err := project.Last(context.Background())
 	if err != nil {
 		return setupError(err)
 	}

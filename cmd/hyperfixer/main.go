@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -17,42 +18,77 @@ import (
 // version is set by the release build.
 var version = "0.1.0-dev"
 
-type cli struct {
-	Run  runCommand  `cmd:"" help:"Run the gates in cost order and write the verdict."`
-	Fix  fixCommand  `cmd:"" help:"Run every gate's fixCommand, then verify."`
-	Hint hintCommand `cmd:"" help:"Print the first thing to fix, from the last verdict."`
-
-	Version kong.VersionFlag `help:"Print the version."`
-}
-
-// command is a subcommand, which returns its exit code.
-type command interface {
-	execute(ctx context.Context) int
-}
-
 const description = `Runs a project's quality gates, cheapest first, and says what to fix.
 
 Exit codes: 0 verified, 1 fix the code, 2 fix the setup, 3 a tool or the machine failed.`
 
-func main() { os.Exit(execute(os.Args[1:])) }
+// action is a subcommand's flags, and what it does with them.
+type action interface {
+	execute() (exitCode int)
+}
 
-func execute(args []string) (code int) {
+type command struct {
+	name, help string
+	action     action
+}
+
+func commands() []command {
+	return []command{
+		{"run", "Run the gates in cost order and write the verdict.", &runCommand{}},
+		{"fix", "Run every gate's fixCommand, then verify.", &fixCommand{}},
+		{"hint", "Print the first thing to fix, from the last verdict.", &hintCommand{}},
+	}
+}
+
+func main() {
+	postponeGC()
+	os.Exit(execute(os.Args[1:]))
+}
+
+func execute(args []string) (exitCode int) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			fmt.Fprintf(os.Stderr, "hyperfixer: internal error: %v\n%s", cause, debug.Stack())
-			code = report.ExitInfrastructure
+			exitCode = report.ExitInfrastructure
 		}
 	}()
-	parser := kong.Must(&cli{}, kong.Name("hyperfixer"), kong.Description(description),
-		kong.Vars{"version": version}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	parsed, err := parser.Parse(args)
+	// kong reflects on every command that it is given, so it gets only the one named.
+	all := commands()
+	if i := slices.IndexFunc(all, func(c command) bool { return len(args) > 0 && c.name == args[0] }); i >= 0 {
+		all = all[i : i+1]
+	}
+	parsed, err := newParser(all).Parse(args)
 	if err != nil {
 		return usageError(args, err)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	// A reader that has gone must not end the run. Ignoring the signal instead
+	return parsed.Selected().Target.Addr().Interface().(action).execute()
+}
+
+func newParser(commands []command) *kong.Kong {
+	var global struct {
+		Version kong.VersionFlag `help:"Print the version."`
+	}
+	options := []kong.Option{
+		kong.Name("hyperfixer"), kong.Description(description),
+		kong.Vars{"version": version}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	}
+	for _, c := range commands {
+		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.action))
+	}
+	return kong.Must(&global, options...)
+}
+
+// untilSignal returns a context that ends when the process is asked to.
+func untilSignal() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	signals := make(chan os.Signal, 8)
+	// A reader that has gone must not end the run. Ignoring SIGPIPE instead
 	// would have the gates ignore it too.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	return parsed.Selected().Target.Addr().Interface().(command).execute(ctx)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	go func() {
+		for <-signals == syscall.SIGPIPE {
+		}
+		cancel()
+	}()
+	return ctx
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"math"
 	"strings"
@@ -56,9 +55,9 @@ func (c *runCommand) only() (names []string) {
 	return names
 }
 
-func (c *runCommand) execute(ctx context.Context) int { return c.verify(ctx, false) }
+func (c *runCommand) execute() int { return c.verify(false) }
 
-func (c *runCommand) verify(ctx context.Context, fix bool) int {
+func (c *runCommand) verify(fix bool) int {
 	out := newConsole(c.JSON, c.Quiet)
 	options := runner.Options{
 		Only: c.only(), MaxCost: c.MaxCost, Fix: fix, Changed: c.Changed,
@@ -71,7 +70,7 @@ func (c *runCommand) verify(ctx context.Context, fix bool) int {
 	if project, err := runner.Load(c.location()); err != nil {
 		verdict = runner.Reject(c.location(), err)
 	} else {
-		verdict = project.Run(ctx, options)
+		verdict = project.Run(untilSignal(), options)
 	}
 	out.verdict(verdict)
 	return verdict.ExitCode
@@ -79,4 +78,4 @@ func (c *runCommand) verify(ctx context.Context, fix bool) int {
 
 type fixCommand struct{ runCommand }
 
-func (c *fixCommand) execute(ctx context.Context) int { return c.verify(ctx, true) }
+func (c *fixCommand) execute() int { return c.verify(true) }

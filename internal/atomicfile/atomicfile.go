@@ -14,7 +14,7 @@ func Write(path string, data []byte) error {
 	temp := path + "." + strconv.FormatUint(rand.Uint64(), 36) + ".tmp"
 	err := os.WriteFile(temp, data, 0o666)
 	if err == nil {
-		err = os.Rename(temp, path)
+		err = replace(temp, path)
 	}
 	if err != nil {
 		return errors.Join(err, os.RemoveAll(temp))

@@ -1,6 +1,9 @@
 package environ
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // isNoise reports whether a variable says only who started the run, from where
 // and when. Anything that could change what a tool decides must not be listed:
@@ -25,10 +28,11 @@ func isNoise(name string) bool {
 		"OTEL_EXPORTER_OTLP_METRICS_TEMPORALITY_PREFERENCE":
 		return true // coding agents
 	case "INIT_CWD", "NODE", "COLOR", "PROJECT_CWD", "BERRY_BIN_FOLDER", "COREPACK_ROOT", "PNPM_SCRIPT_SRC_DIR",
-		"FNM_MULTISHELL_PATH", "MAKELEVEL", "MAKE_TERMOUT", "MAKE_TERMERR":
+		"FNM_MULTISHELL_PATH", "HYPERFINE_RANDOMIZED_ENVIRONMENT_OFFSET", "HYPERFINE_ITERATION", "MAKELEVEL", "MAKE_TERMOUT", "MAKE_TERMERR":
 		return true // script runners
 	}
-	return isRunIdentifier(name) || hasPrefix(name,
+	// A name with no letter is no setting, and a hook's shell drops it on the way.
+	return !strings.ContainsFunc(name, unicode.IsLetter) || isRunIdentifier(name) || hasPrefix(name,
 		"HYPERFIXER_", "npm_", "HIST", "SSH_", "TERM_", "LC_TERMINAL", "TMUX", "ZELLIJ", "ITERM_", "KITTY_", "WEZTERM_",
 		"ALACRITTY_", "GHOSTTY_", "KONSOLE_", "GNOME_TERMINAL_", "WT_", "WARP_", "VSCODE_", "TERMINAL_", "XDG_SESSION_",
 		"XPC_", "__CF", "STARSHIP_", "ATUIN_", "DIRENV_", "__MISE_",
