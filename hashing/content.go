@@ -2,8 +2,8 @@ package hashing
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
-	"io"
 	"os"
 	"sync"
 
@@ -76,77 +76,69 @@ func (s *Snapshot) unchanged(dir descriptor, e *entry) bool {
 func (s *Snapshot) read(f *folder, dir descriptor, e *entry) error {
 	e.vouched, e.text = false, ""
 	clock := s.clock()
+	// On the clock's own filesystem, a write during the read shows in the times alone.
 	var before, after status
 	var err error
+	if f.device != clock.device {
+		if before, err = s.stamped(dir.stat(e.name)); err != nil {
+			return err
+		}
+	}
 	switch e.kind {
 	case regular:
-		before, after, err = s.readFile(dir, e)
+		after, err = s.readFile(dir, e)
 	case symlink:
-		var errs [3]error
-		before, errs[0] = s.stamped(dir.stat(e.name))
-		e.text, errs[1] = os.Readlink(join(f.path, e.name))
-		after, errs[2] = s.stamped(dir.stat(e.name))
-		err = errors.Join(errs[:]...)
+		if e.text, err = os.Readlink(join(f.path, e.name)); err == nil {
+			after, err = s.stamped(dir.stat(e.name))
+		}
 	default:
 		err = errSpecial
 	}
 	if err != nil {
 		return err
 	}
-	if before != after {
+	if f.device != clock.device && before != after {
 		return errChanging
 	}
 	e.stamp, e.vouched = after.stamp, clock.vouches(after)
 	return nil
 }
 
-func (s *Snapshot) readFile(dir descriptor, e *entry) (before, after status, err error) {
+// readFile sets the entry's digest and text, and returns the file's status after the last read.
+func (s *Snapshot) readFile(dir descriptor, e *entry) (status, error) {
 	file, err := dir.open(e.name)
 	if err != nil {
-		return before, after, err
+		return status{}, err
 	}
 	defer file.close()
-	if before, err = s.stamped(file.status()); err != nil {
-		return before, after, err
-	}
-	if before.kind != regular {
-		return before, after, errSpecial
-	}
 	s.reads.Add(1)
-	size, err := s.hash(file, e, before)
-	if err != nil {
-		return before, after, err
-	}
-	after, err = s.stamped(file.status())
-	if size != after.size { // as under /proc, where a stamp says nothing of content
-		err = errChanging
-	}
-	return before, after, err
-}
-
-// hash sets the entry's digest and text, and returns the size of what it read.
-func (s *Snapshot) hash(file descriptor, e *entry, expected status) (size int64, err error) {
 	r := readers.Get().(*reader)
 	defer readers.Put(r)
 	r.hasher.Reset()
-	for s.ctx.Err() == nil {
+	for size := int64(0); s.ctx.Err() == nil; {
 		n, err := file.read(r.buffer)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return size, err
+		if err != nil {
+			return status{}, err
+		}
+		now, err := s.stamped(file.status())
+		if err != nil || now.kind != regular {
+			return now, cmp.Or(err, errSpecial)
 		}
 		data := r.buffer[:n]
 		if e.name == ignoreFile {
 			e.text += string(data)
-		} else if size == 0 && expected.executable() && bytes.HasPrefix(data, []byte("#!")) {
+		} else if size == 0 && now.executable() && bytes.HasPrefix(data, []byte("#!")) {
 			line, _, _ := bytes.Cut(data[:min(n, shebangLimit)], []byte("\n"))
 			e.text = string(line)
 		}
 		_, _ = r.hasher.Write(data)
-		// A short read that ends where stat said saves the read that would return nothing.
-		if size += int64(n); n == 0 || n < readSize && size == expected.size {
+		switch size += int64(n); {
+		case size == now.size:
 			r.hasher.Sum(e.digest[:0])
-			return size, nil
+			return now, nil
+		case size > now.size || n == 0: // as under /proc, where a stamp says nothing of content
+			return now, errChanging
 		}
 	}
-	return size, s.ctx.Err()
+	return status{}, s.ctx.Err()
 }

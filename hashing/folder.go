@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // folder is one directory as a snapshot saw it. Its listing never changes once
@@ -17,6 +18,7 @@ type folder struct {
 	listOnce sync.Once
 	listErr  error
 	stamp    stamp
+	device   uint64
 	vouched  bool    // an equal stamp proves an equal listing
 	entries  []entry // sorted by name
 
@@ -24,6 +26,10 @@ type folder struct {
 
 	scopeOnce sync.Once
 	scope     *gitScope
+
+	// Most folders meet one selection, whose node then needs no look-up.
+	firstSelection atomic.Pointer[selection]
+	firstNode      node
 }
 
 // entry is a name in a folder, and what is known of its content.
@@ -127,6 +133,7 @@ func (s *Snapshot) list(f *folder, h *handle) error {
 	if err != nil {
 		return err
 	}
+	f.device = before.device
 	s.index().recall(f)
 	if f.vouched && f.stamp == before.stamp {
 		return nil

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -100,12 +102,13 @@ func (x *index) note(f *folder) {
 }
 
 // absorb turns the noted folders into records, for later snapshots to recall.
-func (x *index) absorb() {
+func (x *index) absorb(each func(n int, do func(int))) {
 	x.mu.Lock()
-	noted := x.noted
+	noted := slices.Collect(maps.Keys(x.noted))
 	x.noted = map[*folder]struct{}{}
 	x.mu.Unlock()
-	for f := range noted {
+	each(len(noted), func(i int) {
+		f := noted[i]
 		f.mu.Lock()
 		frame := encodeFolder(f)
 		f.mu.Unlock()
@@ -114,11 +117,10 @@ func (x *index) absorb() {
 			x.records[f.path] = &record{frame: frame, used: true, unsaved: true}
 		}
 		x.mu.Unlock()
-	}
+	})
 }
 
 func (x *index) save() error {
-	x.absorb()
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	live, fresh := 0, 0
@@ -135,7 +137,7 @@ func (x *index) save() error {
 	if x.size > 0 && x.size+fresh < live+live/8+slack && x.append(fresh) == nil {
 		return nil
 	}
-	return x.rewrite(live)
+	return x.rewrite()
 }
 
 // append adds the unsaved records in one write, so that processes do not interleave.
@@ -156,8 +158,9 @@ func (x *index) append(size int) error {
 }
 
 // rewrite replaces the file, leaving out what is gone from the disk.
-func (x *index) rewrite(size int) error {
-	data := append(make([]byte, 0, len(indexHeader)+size), indexHeader...)
+func (x *index) rewrite() error {
+	frames := [][]byte{[]byte(indexHeader)}
+	x.size = len(indexHeader)
 	for path, r := range x.records {
 		if !r.used {
 			if _, err := statPath(path); errors.Is(err, fs.ErrNotExist) {
@@ -165,8 +168,8 @@ func (x *index) rewrite(size int) error {
 				continue
 			}
 		}
-		data, r.unsaved = append(data, r.frame...), false
+		frames, r.unsaved = append(frames, r.frame), false
+		x.size += len(r.frame)
 	}
-	x.size = len(data)
-	return atomicfile.Write(x.path, data)
+	return atomicfile.Write(x.path, frames...)
 }

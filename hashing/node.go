@@ -76,7 +76,10 @@ func (s *Snapshot) node(h *handle, wanted *selection) *node {
 		return nil
 	}
 	f := s.folder(h)
-	n := s.nodes.get(nodeKey{f, wanted.key})
+	n := &f.firstNode
+	if !f.firstSelection.CompareAndSwap(nil, wanted) && f.firstSelection.Load().key != wanted.key {
+		n = s.nodes.get(nodeKey{f, wanted.key})
+	}
 	n.once.Do(func() {
 		n.folder, n.selection = f, wanted
 		if err := errors.Join(f.listErr, s.ctx.Err()); err != nil {

@@ -53,7 +53,10 @@ func NewScanner(options Options) *Scanner {
 }
 
 // Save writes what the snapshots have learnt to the stat index.
-func (s *Scanner) Save() error { return s.index().save() }
+func (s *Scanner) Save() error {
+	s.index().absorb(s.Each)
+	return s.index().save()
+}
 
 // Reads counts the files whose content had to be read.
 func (s *Scanner) Reads() int { return int(s.reads.Load()) }

@@ -25,7 +25,7 @@ type Snapshot struct {
 
 // Snapshot starts a new view.
 func (s *Scanner) Snapshot(ctx context.Context) *Snapshot {
-	s.index().absorb()
+	s.index().absorb(s.Each)
 	return &Snapshot{Scanner: s, ctx: ctx, clock: sync.OnceValue(s.readClock)}
 }
 

@@ -4,7 +4,6 @@ package hashing
 
 import (
 	"errors"
-	"io"
 
 	"golang.org/x/sys/unix"
 )
@@ -32,26 +31,21 @@ func (d descriptor) open(name string) (descriptor, error) {
 
 func openAt(dir int, name string, flags int) (descriptor, error) {
 	for {
-		fd, err := unix.Openat(dir, name, flags|unix.O_RDONLY|unix.O_CLOEXEC, 0)
+		fd, err := openOnce(dir, name, flags|unix.O_RDONLY|unix.O_CLOEXEC)
 		if !errors.Is(err, unix.EINTR) {
 			return descriptor(fd), err
 		}
 	}
 }
 
-func (d descriptor) close() { _ = unix.Close(int(d)) }
-
 func (d descriptor) read(buffer []byte) (int, error) {
 	n, err := unix.Read(int(d), buffer)
-	if n == 0 && err == nil {
-		return 0, io.EOF
-	}
 	return max(n, 0), err
 }
 
 func (d descriptor) status() (status, error) {
 	var st unix.Stat_t
-	err := unix.Fstat(int(d), &st)
+	err := statOpen(int(d), &st)
 	return statusOf(&st), err
 }
 

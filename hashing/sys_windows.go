@@ -1,6 +1,8 @@
 package hashing
 
 import (
+	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -25,7 +27,13 @@ func (d descriptor) open(name string) (descriptor, error) {
 
 func (d descriptor) close() { _ = d.file.Close() }
 
-func (d descriptor) read(buffer []byte) (int, error) { return d.file.Read(buffer) }
+func (d descriptor) read(buffer []byte) (int, error) {
+	n, err := d.file.Read(buffer)
+	if errors.Is(err, io.EOF) {
+		return 0, nil
+	}
+	return n, err
+}
 
 func (d descriptor) status() (status, error) {
 	if d.file == nil {
