@@ -14,6 +14,9 @@ import (
 // directory that it is given. A new format takes a new name.
 const folderName = "hyperfixer-store-1"
 
+// Owns reports whether an entry of a cache directory is the store's.
+func Owns(name string) bool { return name == folderName }
+
 // layout names the parts of the store's folder.
 type layout string
 

@@ -1,9 +1,13 @@
 package hashing
 
-import "path/filepath"
+import (
+	"path/filepath"
+	"strings"
+)
 
 // Disturbance compares the tree with the same one from a later snapshot, and
-// returns the path of something that did not hold still in between, or "".
+// returns the path of something that did not hold still in between, or "". It
+// ends in a slash if all that is known is that a file came and went there.
 // Equal digests are not enough: a file may have been changed and changed back.
 func (t *Tree) Disturbance(later *Tree) string {
 	for i := range max(len(t.parts), len(later.parts)) {
@@ -19,10 +23,12 @@ func (t *Tree) Disturbance(later *Tree) string {
 				path = t.parts[i].first()
 			}
 		default:
-			path = t.scanner.disturbance(t.parts[i].node, later.parts[i].node, !t.parts[i].ambient)
+			path = t.snapshot.disturbance(t.parts[i].node, later.parts[i].node, !t.parts[i].ambient)
 		}
-		if filepath.IsAbs(path) {
-			return t.scanner.display(path)
+		if dir, visited := strings.CutSuffix(path, "/"); visited {
+			return t.snapshot.display(dir) + "/"
+		} else if filepath.IsAbs(path) {
+			return t.snapshot.display(path)
 		} else if path != "" {
 			return path
 		}
@@ -73,8 +79,11 @@ func (s *Scanner) disturbance(before, after *node, strict bool) string {
 			return before.pathOf(was)
 		}
 	}
-	if before.digest != after.digest || strict && !before.selection.named && s.hadVisitor(before, after) {
+	if before.digest != after.digest {
 		return before.folder.path
+	}
+	if strict && !before.selection.named && s.hadVisitor(before, after) {
+		return before.folder.path + "/"
 	}
 	return ""
 }

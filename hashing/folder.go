@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -107,7 +106,7 @@ func (h *handle) close() {
 
 // folder returns the listed directory at h.
 func (s *Snapshot) folder(h *handle) *folder {
-	f := s.folders.get(h.path)
+	f := s.folders.Get(h.path)
 	f.listOnce.Do(func() {
 		f.path = h.path
 		if f.listErr = s.list(f, h); f.listErr != nil {
@@ -164,12 +163,6 @@ func relist(known []entry, found []fs.DirEntry) []entry {
 		}
 	}
 	return entries
-}
-
-// within reports whether path is dir or lies below it.
-func within(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
 }
 
 // isPrivate reports whether the directory is the engine's own.

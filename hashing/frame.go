@@ -21,13 +21,13 @@ const (
 
 func encodeFolder(f *folder) []byte {
 	b := make([]byte, frameHeaderSize, 64+len(f.path)+usualEntrySize*len(f.entries))
-	b = appendStamp(appendBool(appendText(b, f.path), f.vouched), f.stamp)
+	b = appendStamp(appendBool(AppendText(b, f.path), f.vouched), f.stamp)
 	b = binary.LittleEndian.AppendUint32(b, uint32(len(f.entries)))
 	for i := range f.entries {
 		e := &f.entries[i]
-		b = appendBool(append(appendText(b, e.name), byte(e.kind)), e.vouched)
+		b = appendBool(append(AppendText(b, e.name), byte(e.kind)), e.vouched)
 		if e.vouched {
-			b = appendText(append(appendStamp(b, e.stamp), e.digest[:]...), e.text)
+			b = AppendText(append(appendStamp(b, e.stamp), e.digest[:]...), e.text)
 		}
 	}
 	binary.LittleEndian.PutUint32(b, uint32(len(b)))
@@ -35,7 +35,8 @@ func encodeFolder(f *folder) []byte {
 	return b
 }
 
-func appendText(b []byte, text string) []byte {
+// AppendText gives the length first, so that no two lists of texts read the same.
+func AppendText(b []byte, text string) []byte {
 	return append(binary.AppendUvarint(b, uint64(len(text))), text...)
 }
 

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/hyperfixer/hyperfixer/internal/git"
+	"github.com/hyperfixer/hyperfixer/internal/paths"
 )
 
 const ignoreFile = ".gitignore"
@@ -22,14 +23,36 @@ type gitScope struct {
 // sees reports whether "auto" takes the entry.
 func (g *gitScope) sees(c *candidate) bool {
 	switch {
-	case c.kind == special || c.name == ".git":
+	case c.kind == special || c.opaque:
 		return false
 	case c.kind != directory && !g.ignored && strings.HasPrefix(c.name, ".env"):
 		return true
-	case c.opaque || g.ignored || g.rules.Ignores(c.name, c.kind == directory):
+	case g.ignored || g.rules.Ignores(c.name, c.kind == directory):
 		return g.tracks(g.below(c.name))
 	}
 	return true
+}
+
+// tracks reports whether git tracks the name in dir, or anything below it. What
+// it tracks is the project's own, whatever it is called; a verdict that was
+// committed by mistake is the exception.
+func (s *Snapshot) tracks(dir, name string) bool {
+	if name == ".git" || name == ".hyperfixer" {
+		return false
+	}
+	g := s.scopeAt(dir)
+	return g.tracks(g.below(name))
+}
+
+func (s *Snapshot) scopeAt(dir string) *gitScope {
+	h := handle{path: dir}
+	defer h.close()
+	return s.scope(s.folder(&h), &h)
+}
+
+// hides reports whether git ignores an entry of a directory that it does not ignore.
+func (g *gitScope) hides(e *entry) bool {
+	return !g.ignored && g.rules.Ignores(e.name, e.kind == directory) && !g.tracks(g.below(e.name))
 }
 
 func (g *gitScope) below(name string) string {
@@ -62,13 +85,10 @@ func (s *Snapshot) inheritedScope(f *folder) *gitScope {
 			return &gitScope{tracks: s.tracker(repo), ignore: repo.Excludes()}
 		}
 	}
-	if f.path == s.top || !within(s.top, f.path) {
+	if f.path == s.top || !paths.Within(s.top, f.path) {
 		return &gitScope{tracks: func(string) bool { return false }}
 	}
-	dir, name := filepath.Split(f.path)
-	h := handle{path: filepath.Clean(dir)}
-	defer h.close()
-	parent := s.scope(s.folder(&h), &h)
+	parent, name := s.scopeAt(filepath.Dir(f.path)), filepath.Base(f.path)
 	return &gitScope{
 		tracks: parent.tracks, path: parent.below(name), ignore: parent.ignore,
 		ignored: parent.ignored || parent.rules.Ignores(name, true),
@@ -86,7 +106,7 @@ type trackedFiles struct {
 // anything may be tracked.
 func (s *Snapshot) tracker(repo *git.Repo) func(string) bool {
 	load := sync.OnceValue(func() *git.Tracked {
-		t := s.tracked.get(repo.GitDir)
+		t := s.tracked.Get(repo.GitDir)
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		// git replaces its index by renaming, so a new one has a new stamp.

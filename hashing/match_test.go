@@ -102,7 +102,7 @@ func TestAutoIsWhatGitSees(t *testing.T) {
 	p.git("-C", "app/nested", "init")
 	p.git("add", "-f", "app/dist/forced.js", "app/fixture")
 	for dir, want := range map[string]string{
-		"app":      ".env.local .gitignore a.ts dist/forced.js fixture/node_modules/x.js keep.log nested/c.log",
+		"app":      ".gitignore a.ts dist/forced.js fixture/node_modules/x.js keep.log nested/c.log",
 		"app/dist": "built.js forced.js",
 	} {
 		if tree, _ := p.scan(dir, "auto"); strings.Join(tree.Paths(), " ") != want {
@@ -149,7 +149,7 @@ func TestDisturbanceNamesWhatDidNotHoldStill(t *testing.T) {
 		"behind a link":   {func(p *project) { p.write("far=1") }, "far"},
 		"unrelated":       {func(p *project) { p.write("src/a.log", "other") }, ""},
 		"output made new": {func(p *project) { p.check(os.RemoveAll(p.path("src/dist"))); p.write("src/dist/a.js") }, ""},
-		"came and went":   {func(p *project) { p.write("src/b.ts"); p.check(os.Remove(p.path("src/b.ts"))) }, "src"},
+		"came and went":   {func(p *project) { p.write("src/b.ts"); p.check(os.Remove(p.path("src/b.ts"))) }, "src/"},
 	} {
 		p := newProject(t, "src/a.ts=1", "src/z.ts", "src/dist/a.js", "src/link.ts->../far", "far=1")
 		p.tick()

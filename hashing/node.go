@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/hyperfixer/hyperfixer/internal/paths"
 )
 
 // node is a Merkle node: what one selection takes from one directory.
@@ -45,14 +47,15 @@ type nodeKey struct {
 // descend returns the node of the directory at path, which selection reaches
 // as c, or nil if it is not entered.
 func (s *Snapshot) descend(path string, from *selection, c candidate, viaLink bool) *node {
-	c.opaque = c.opaque || s.isPrivate(path)
+	untracked := func() bool { return from.named || !s.tracks(filepath.Dir(path), filepath.Base(path)) }
+	c.opaque = c.opaque || s.isPrivate(path) && untracked()
 	inner := from.step(&c)
 	if inner == nil {
 		return nil
 	}
 	h := handle{path: path}
 	defer h.close()
-	if !c.opaque && s.folder(&h).isOpaque() {
+	if !c.opaque && s.folder(&h).isOpaque() && untracked() {
 		c.opaque = true
 		inner = from.step(&c)
 	}
@@ -78,7 +81,7 @@ func (s *Snapshot) node(h *handle, wanted *selection) *node {
 	f := s.folder(h)
 	n := &f.firstNode
 	if !f.firstSelection.CompareAndSwap(nil, wanted) && f.firstSelection.Load().key != wanted.key {
-		n = s.nodes.get(nodeKey{f, wanted.key})
+		n = s.nodes.Get(nodeKey{f, wanted.key})
 	}
 	n.once.Do(func() {
 		n.folder, n.selection = f, wanted
@@ -98,7 +101,9 @@ func (s *Snapshot) fill(n *node, h *handle) {
 	if wanted.usesGit {
 		git = s.scope(f, h)
 	}
-	candidateOf := func(e *entry) candidate { return candidate{e.name, e.kind, isOpaqueName(e.name), git} }
+	candidateOf := func(e *entry) candidate {
+		return candidate{e.name, e.kind, isOpaqueName(e.name) && (wanted.named || !s.tracks(f.path, e.name)), git}
+	}
 	var directories []int
 	consider := func(e *entry) {
 		c := candidateOf(e)
@@ -156,7 +161,7 @@ func (n *node) counts() bool {
 func (s *Snapshot) seal(n *node) {
 	data := make([]byte, 0, 2048)
 	for _, m := range n.members {
-		data = append(appendText(data, m.name), byte(m.kind))
+		data = append(AppendText(data, m.name), byte(m.kind))
 		switch {
 		case m.node != nil:
 			data = append(append(data, 0), m.node.digest[:]...)
@@ -168,7 +173,7 @@ func (s *Snapshot) seal(n *node) {
 				n.links = append(n.links, link{m.name + "/" + l.path, l.candidate, l.owner})
 			}
 		case m.kind == symlink:
-			data = appendText(append(data, 1), s.portable(m.text))
+			data = AppendText(append(data, 1), s.portable(m.text))
 		default:
 			data = append(appendBool(append(data, 1), m.stamp.executable()), m.digest[:]...)
 			n.files++
@@ -179,7 +184,7 @@ func (s *Snapshot) seal(n *node) {
 
 // portable takes the project's own place out of a link's target.
 func (s *Scanner) portable(target string) string {
-	if within(s.Root, target) {
+	if paths.Within(s.Root, target) {
 		return "\x00" + strings.TrimPrefix(target, s.Root)
 	}
 	return target
@@ -200,7 +205,7 @@ func (s *Snapshot) unreadable(path string, cause error) *node {
 
 // display returns a path as the user knows it.
 func (s *Scanner) display(path string) string {
-	if relative, err := filepath.Rel(s.Root, path); err == nil && within(s.top, path) {
+	if relative, err := filepath.Rel(s.Root, path); err == nil && paths.Within(s.top, path) {
 		path = relative
 	}
 	return filepath.ToSlash(path)

@@ -58,7 +58,8 @@ func (s segment) matches(name string, fold bool) bool {
 	case suffix:
 		return strings.HasSuffix(name, text)
 	}
-	return doublestar.MatchUnvalidated(text, name)
+	// Web frameworks name folders like "[id]", and users paste such paths as they are.
+	return name == text || doublestar.MatchUnvalidated(text, name)
 }
 
 // pattern is a rule and the directory that it starts from.

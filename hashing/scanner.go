@@ -7,11 +7,14 @@
 package hashing
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
 	"github.com/hyperfixer/hyperfixer/internal/git"
+	"github.com/hyperfixer/hyperfixer/internal/memo"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -33,7 +36,7 @@ type Scanner struct {
 	top     string // the repository's top, or else Root
 	index   func() *index
 	workers errgroup.Group
-	tracked memo[string, trackedFiles]
+	tracked memo.Slots[string, trackedFiles]
 	reads   atomic.Int64
 	// restamp lets tests stand in for a filesystem with a coarse clock.
 	restamp func(*stamp)
@@ -71,41 +74,33 @@ func (s *Scanner) Each(n int, do func(i int)) {
 		return
 	}
 	var job struct {
-		next    atomic.Int64
-		pending sync.WaitGroup
-		work    func() error
+		next     atomic.Int64
+		pending  sync.WaitGroup
+		work     func() error
+		panicked atomic.Pointer[string]
 	}
 	job.pending.Add(n)
+	one := func(i int) {
+		defer job.pending.Done()
+		defer func() {
+			if cause := recover(); cause != nil {
+				job.panicked.Store(new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
+			}
+		}()
+		do(i)
+	}
 	job.work = func() error {
 		for i := int(job.next.Add(1)); i <= n; i = int(job.next.Add(1)) {
 			if i < n {
 				s.workers.TryGo(job.work)
 			}
-			do(i - 1)
-			job.pending.Done()
+			one(i - 1)
 		}
 		return nil
 	}
 	_ = job.work()
 	job.pending.Wait()
-}
-
-// memo hands out one value for each key, zero at first.
-type memo[K comparable, V any] struct {
-	mu     sync.Mutex
-	values map[K]*V
-}
-
-func (m *memo[K, V]) get(key K) *V {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	value := m.values[key]
-	if value == nil {
-		if m.values == nil {
-			m.values = map[K]*V{}
-		}
-		value = new(V)
-		m.values[key] = value
+	if cause := job.panicked.Load(); cause != nil {
+		panic(*cause) // where the caller can recover it
 	}
-	return value
 }

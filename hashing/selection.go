@@ -121,7 +121,7 @@ func newSelection(rules []rule) *selection {
 	for _, r := range rules {
 		key = appendBool(appendBool(appendBool(key, r.exclude), r.directoryOnly), r.inside)
 		for _, segment := range r.segments {
-			key = appendText(append(key, byte(segment.kind)), segment.text)
+			key = AppendText(append(key, byte(segment.kind)), segment.text)
 			s.usesGit = s.usesGit || segment.kind == visible || segment.kind == shared
 		}
 		s.whole = s.whole || len(r.segments) == 0
@@ -138,6 +138,13 @@ func (s *selection) takes(c *candidate) bool {
 		}
 	}
 	return false
+}
+
+// names reports whether an inclusion spells the name out.
+func (s *selection) names(name string) bool {
+	return slices.ContainsFunc(s.rules, func(r rule) bool {
+		return !r.exclude && len(r.segments) > 0 && r.segments[0] == segment{literal, name}
+	})
 }
 
 // step returns the selection inside the directory c, or nil if it is not entered.

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/hyperfixer/hyperfixer/internal/memo"
+	"github.com/hyperfixer/hyperfixer/internal/paths"
 )
 
 // Snapshot is a view of the disk that fills as it is asked, and never looks at
@@ -18,9 +21,9 @@ type Snapshot struct {
 	*Scanner
 	ctx     context.Context // once it ends, every tree is in doubt
 	clock   func() clock    // read before the first listing or content
-	folders memo[string, folder]
-	nodes   memo[nodeKey, node]
-	targets memo[string, target]
+	folders memo.Slots[string, folder]
+	nodes   memo.Slots[nodeKey, node]
+	targets memo.Slots[string, target]
 }
 
 // Snapshot starts a new view.
@@ -39,7 +42,7 @@ func (s *Snapshot) Resolve(dir string) (string, error) {
 	for name := range strings.SplitSeq(dir, "/") {
 		f := s.folderAt(resolved)
 		if i, found := f.find(name); !found || f.entries[i].kind != directory {
-			return filepath.EvalSymlinks(locate(s.Root, dir))
+			return filepath.EvalSymlinks(paths.From(s.Root, dir))
 		}
 		resolved = join(resolved, name)
 	}
@@ -52,19 +55,19 @@ func (s *Snapshot) Has(dir, name string) bool { return s.folderAt(dir).has(name)
 // Match returns the tree of what the patterns select, seen from dir.
 func (s *Snapshot) Match(dir string, texts []string) *Tree {
 	patterns := parsePatterns(texts)
-	t := &Tree{scanner: s.Scanner}
+	t := &Tree{snapshot: s}
 	var anchors []string
 	for _, p := range patterns {
 		if !p.exclude && !slices.Contains(anchors, p.anchor) {
 			anchors = append(anchors, p.anchor)
-			s.add(t, part{label: p.anchor}, locate(dir, p.anchor), selectionAt(dir, p.anchor, patterns))
+			s.add(t, part{label: p.anchor}, paths.From(dir, p.anchor), selectionAt(dir, p.anchor, patterns))
 		}
 	}
 	if slices.Contains(texts, auto) {
 		exclusions := slices.DeleteFunc(patterns, func(p pattern) bool { return !p.exclude })
 		for _, anchor := range s.Above(dir) {
 			wanted := append([]pattern{{rule{segments: []segment{{kind: shared}}}, anchor}}, exclusions...)
-			s.add(t, part{label: anchor, ambient: true}, locate(dir, anchor), selectionAt(dir, anchor, wanted))
+			s.add(t, part{label: anchor, ambient: true}, paths.From(dir, anchor), selectionAt(dir, anchor, wanted))
 		}
 	}
 	return s.finish(t)
@@ -72,19 +75,19 @@ func (s *Snapshot) Match(dir string, texts []string) *Tree {
 
 // Pins returns the tree of the manifests, lock files and toolchain pins from dir upwards.
 func (s *Snapshot) Pins(dir string) *Tree {
-	t := &Tree{scanner: s.Scanner}
+	t := &Tree{snapshot: s}
 	for _, anchor := range append(s.Above(dir), ".") {
-		s.add(t, part{label: anchor, ambient: true}, locate(dir, anchor), pins())
+		s.add(t, part{label: anchor, ambient: true}, paths.From(dir, anchor), pins())
 	}
 	return s.finish(t)
 }
 
 // Files returns the tree of the files at the given paths, links followed. The
 // folders that they lie in are not part of its digest.
-func (s *Snapshot) Files(dir string, paths []string) *Tree {
-	t := &Tree{scanner: s.Scanner, parts: make([]part, len(paths))}
-	s.Each(len(paths), func(i int) {
-		t.parts[i] = part{label: paths[i], node: s.target(locate(dir, paths[i])).file(s), single: true}
+func (s *Snapshot) Files(dir string, names []string) *Tree {
+	t := &Tree{snapshot: s, parts: make([]part, len(names))}
+	s.Each(len(names), func(i int) {
+		t.parts[i] = part{label: names[i], node: s.target(paths.From(dir, names[i])).file(s), single: true}
 	})
 	return s.finish(t)
 }
@@ -93,22 +96,11 @@ func (s *Snapshot) Files(dir string, paths []string) *Tree {
 // to the root where there is no repository.
 func (s *Scanner) Above(dir string) []string {
 	var anchors []string
-	for anchor := ".."; dir != s.top && within(s.top, dir); anchor += "/.." {
+	for anchor := ".."; dir != s.top && paths.Within(s.top, dir); anchor += "/.." {
 		anchors = append(anchors, anchor)
 		dir = filepath.Dir(dir)
 	}
 	return anchors
-}
-
-// locate returns where a path with slashes leads from dir.
-func locate(dir, name string) string {
-	switch {
-	case name == ".":
-		return dir
-	case filepath.IsAbs(name):
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
 }
 
 // selectionAt returns the inclusions that start at anchor, with every exclusion
@@ -119,8 +111,8 @@ func selectionAt(dir, anchor string, patterns []pattern) *selection {
 		if p.anchor == anchor {
 			rules = append(rules, p.rule)
 		} else if p.exclude {
-			p.segments = append(literals(locate(dir, p.anchor)), p.segments...)
-			rules = append(rules, p.stepTo(locate(dir, anchor))...)
+			p.segments = append(literals(paths.From(dir, p.anchor)), p.segments...)
+			rules = append(rules, p.stepTo(paths.From(dir, anchor))...)
 		}
 	}
 	return newSelection(rules)

@@ -22,7 +22,7 @@ type target struct {
 }
 
 func (s *Snapshot) target(name string) *target {
-	t := s.targets.get(name)
+	t := s.targets.Get(name)
 	t.once.Do(func() {
 		t.path = name
 		resolved, err := filepath.EvalSymlinks(name)
@@ -72,6 +72,9 @@ func (s *Snapshot) loneFile(name string) *node {
 	s.seal(n)
 	return n
 }
+
+// IsFile reports whether the path leads to a regular file.
+func (s *Snapshot) IsFile(path string) bool { return s.target(path).kind == regular }
 
 // Shebang returns the words after "#!" in the executable at path, if it is a script.
 func (s *Snapshot) Shebang(path string) []string {

@@ -7,11 +7,11 @@ import (
 
 // Tree is a set of files as one snapshot saw them.
 type Tree struct {
-	scanner *Scanner
-	parts   []part
-	digest  Digest
-	files   int
-	doubt   error
+	snapshot *Snapshot
+	parts    []part
+	digest   Digest
+	files    int
+	doubt    error
 }
 
 // part is a directory that patterns start from, or what a link leads to.
@@ -28,7 +28,7 @@ func (s *Snapshot) finish(t *Tree) *Tree {
 	data := make([]byte, 0, 512)
 	for _, p := range t.parts {
 		if !p.single || p.linked {
-			data = appendText(data, p.label)
+			data = AppendText(data, p.label)
 		}
 		data = append(data, p.node.digest[:]...)
 		if !p.ambient {
@@ -53,7 +53,8 @@ func (t *Tree) Empty() bool { return t.files == 0 }
 func (t *Tree) Doubt() error { return t.doubt }
 
 // Paths lists the files that the patterns matched, from the gate's directory,
-// with slashes and in order. Like git, it does not go through linked directories.
+// with slashes and in order. They are for tools that may rewrite them, so linked
+// directories and what git ignores are left out, unless a pattern names them.
 func (t *Tree) Paths() []string {
 	paths := make([]string, 0, t.files)
 	for _, p := range t.parts {
@@ -62,7 +63,7 @@ func (t *Tree) Paths() []string {
 		case p.single && p.node.files > 0:
 			paths = append(paths, p.label)
 		case !p.single && (!p.linked || t.isNamed(p.label)):
-			paths = p.node.appendPaths(paths, p.label)
+			paths = t.snapshot.appendPaths(paths, p.node, p.label)
 		}
 	}
 	slices.Sort(paths)
@@ -73,7 +74,7 @@ func (t *Tree) Paths() []string {
 func (t *Tree) isNamed(label string) bool {
 	for _, p := range t.parts {
 		for _, l := range p.node.links {
-			if l.owner.selection.named && path.Join(p.label, l.path) == label {
+			if l.owner.selection.names(l.candidate.name) && path.Join(p.label, l.path) == label {
 				return true
 			}
 		}
@@ -81,12 +82,14 @@ func (t *Tree) isNamed(label string) bool {
 	return false
 }
 
-func (n *node) appendPaths(paths []string, dir string) []string {
+func (s *Snapshot) appendPaths(paths []string, n *node, dir string) []string {
+	git := s.scopeAt(n.folder.path)
 	for _, m := range n.members {
-		switch m.kind {
-		case directory:
-			paths = m.node.appendPaths(paths, path.Join(dir, m.name))
-		case regular:
+		switch {
+		case git.hides(m.entry) && !n.selection.names(m.name):
+		case m.kind == directory:
+			paths = s.appendPaths(paths, m.node, path.Join(dir, m.name))
+		case m.kind == regular:
 			paths = append(paths, path.Join(dir, m.name))
 		}
 	}

@@ -2,20 +2,21 @@ package runner
 
 import (
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hyperfixer/hyperfixer/graph"
 	"github.com/hyperfixer/hyperfixer/internal/plain"
 	"github.com/hyperfixer/hyperfixer/parsers"
 	"github.com/hyperfixer/hyperfixer/report"
+	"github.com/hyperfixer/hyperfixer/runner/internal/environ"
 	"github.com/hyperfixer/hyperfixer/runner/internal/rewrite"
 )
 
-// capture takes a command's output as it comes: as it is to the parser, and
-// with secrets masked to the log.
+// capture takes a command's output as it comes: to the parser and to the log,
+// with secrets masked.
 type capture struct {
 	stdout, stderr *stream
 	parser         *parsers.Stream
@@ -25,9 +26,8 @@ type capture struct {
 }
 
 type stream struct {
-	parser io.Writer
-	log    *rewrite.Writer
-	start  []byte // the first of what was written
+	parser, log *rewrite.Writer
+	start       []byte // the first of what was written
 }
 
 func (s *stream) Write(data []byte) (int, error) {
@@ -40,11 +40,17 @@ func (s *stream) Write(data []byte) (int, error) {
 func (r *run) capture(gate *graph.Gate, in *invocation, logName string) *capture {
 	c := &capture{
 		parser: parsers.New(parsers.Options{Parser: gate.Parser, Root: r.project.Root, Dir: in.dir}),
-		log:    r.logs.create(logName), masks: in.env.masks(), root: r.project.Root,
+		log:    r.logs.create(logName), root: r.project.Root,
 	}
-	c.stdout = &stream{parser: c.parser.Stdout(), log: c.masks.Writer(c.log)}
-	c.stderr = &stream{parser: c.parser.Stderr(), log: c.masks.Writer(c.log)}
+	var long *rewrite.Table // masked before the parser can cut one in two
+	c.masks, long = in.env.Masks(slices.Concat(r.dotenv(c.root), r.dotenv(in.dir)))
+	c.stdout = &stream{parser: long.Writer(c.parser.Stdout()), log: c.masks.Writer(c.log)}
+	c.stderr = &stream{parser: long.Writer(c.parser.Stderr()), log: c.masks.Writer(c.log)}
 	return c
+}
+
+func (r *run) dotenv(dir string) []environ.Variable {
+	return r.dotenvs.Get(dir, func() []environ.Variable { return environ.Dotenv(dir) })
 }
 
 // finish adds what the output says to the result.
@@ -55,6 +61,7 @@ func (c *capture) finish(result *report.Result) error {
 	} else if result.ExitCode != nil && *result.ExitCode != 0 {
 		exitCode = *result.ExitCode
 	}
+	err := errors.Join(c.stdout.parser.Flush(), c.stderr.parser.Flush(), c.stdout.log.Flush(), c.stderr.log.Flush())
 	parsed := c.parser.Finish(exitCode)
 	result.Findings = parsed.Findings
 	if result.Reason == report.UnexpectedOutput {
@@ -74,7 +81,6 @@ func (c *capture) finish(result *report.Result) error {
 			}
 		}
 	}
-	err := errors.Join(c.stdout.log.Flush(), c.stderr.log.Flush())
 	result.OutputTail = c.log.tail()
 	var closeErr error
 	result.Log, closeErr = c.log.close()

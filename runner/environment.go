@@ -12,14 +12,12 @@ import (
 type environment struct {
 	*environ.Env
 	manifest func() item
-	masks    func() *rewrite.Table
 	marks    func() (store, restore *rewrite.Table)
 }
 
 func newEnvironment(env *environ.Env) *environment {
 	return &environment{
 		Env:   env,
-		masks: sync.OnceValue(env.Masks),
 		marks: sync.OnceValues(env.Marks),
 		manifest: sync.OnceValue(func() item {
 			var variables manifest

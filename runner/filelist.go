@@ -10,6 +10,7 @@ import (
 
 	"github.com/hyperfixer/hyperfixer/graph"
 	"github.com/hyperfixer/hyperfixer/internal/git"
+	"github.com/hyperfixer/hyperfixer/internal/paths"
 )
 
 func takesFiles(command []string) bool { return slices.Contains(command, graph.Changed) }
@@ -34,11 +35,11 @@ func (r *run) checkFileLists(ctx context.Context, plan *graph.Plan) error {
 // forgetChanges has git asked again when its answer is next needed.
 func (r *run) forgetChanges(ctx context.Context) {
 	r.changed = sync.OnceValues(func() ([]string, error) {
-		paths, err := git.Changed(ctx, r.project.top())
+		changed, err := git.Changed(ctx, r.project.top())
 		if err != nil {
 			return nil, fmt.Errorf("--changed: %w", err)
 		}
-		return paths, nil
+		return changed, nil
 	})
 }
 
@@ -58,7 +59,7 @@ func (r *run) fileList(v *view, gate *graph.Gate, dir string) ([]string, error) 
 	changed, err := r.changed()
 	if patterns != nil {
 		return slices.DeleteFunc(candidates, func(file string) bool {
-			_, found := slices.BinarySearch(changed, from(dir, file))
+			_, found := slices.BinarySearch(changed, paths.From(dir, file))
 			return !found
 		}), err
 	}

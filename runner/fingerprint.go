@@ -16,6 +16,16 @@ func (v *view) fingerprint(changedOnly bool, tasks []*task) string {
 	return v.fingerprintWith(changedOnly, covered)
 }
 
+// cover takes the part of the gates that ran without a key as soon as their
+// group has ended, so that an edit made during a later group is not vouched for.
+func (r *run) cover(group []*task) {
+	for _, t := range group {
+		if t.covered == nil && t.result.ExitCode != nil {
+			t.covered = new(r.views.current().currentCoverage(t.Gate, r.Changed))
+		}
+	}
+}
+
 // fingerprintWith looks up the gates that covered leaves nil or out.
 func (v *view) fingerprintWith(changedOnly bool, covered map[string]*hashing.Digest) string {
 	gates := v.project.Config.Graph.Gates()
@@ -46,8 +56,11 @@ func (v *view) coverage(gate *graph.Gate, dir string, inputs *hashing.Tree, chan
 	if takesFiles(gate.Command) && gate.Files != nil {
 		m = append(m, item{digest: v.Match(dir, gate.Files).Digest()})
 	}
+	if _, scripts := delegates(gate.Command); len(scripts) > 0 {
+		m = append(m, item{digest: v.Files(dir, v.existing(dir, scripts)).Digest()})
+	}
 	if inputs.Empty() || changedOnly && takesFiles(gate.Command) && gate.Files == nil {
-		m = append(m, item{digest: v.Match(dir, []string{graph.Auto}).Digest()})
+		m = append(m, item{digest: v.Match(v.Root, []string{graph.Auto}).Digest()})
 	}
 	return m.hash()
 }

@@ -20,6 +20,10 @@ type history struct {
 	news    map[string]execution
 }
 
+type historyFile struct {
+	Gates map[string]execution `json:"gateHistory"`
+}
+
 type execution struct {
 	DurationMs int64 `json:"durationMs"`
 	Failed     bool  `json:"failed,omitempty"`
@@ -27,10 +31,10 @@ type execution struct {
 
 func newHistory(p *Project) *history {
 	return &history{project: p, news: map[string]execution{}, past: sync.OnceValue(func() map[string]execution {
-		var past map[string]execution
+		var past historyFile
 		data, _ := os.ReadFile(p.out.join(historyName))
 		_ = json.Unmarshal(data, &past) // it only orders the work
-		return past
+		return past.Gates
 	})}
 }
 
@@ -64,7 +68,7 @@ func (h *history) save() error {
 		}
 	}
 	maps.Copy(all, h.news)
-	data, err := json.Marshal(all)
+	data, err := json.Marshal(historyFile{all})
 	if err == nil {
 		err = atomicfile.Write(h.project.out.join(historyName), data)
 	}

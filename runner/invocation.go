@@ -1,6 +1,9 @@
 package runner
 
 import (
+	"errors"
+	"io/fs"
+	"os/exec"
 	"slices"
 
 	"github.com/hyperfixer/hyperfixer/graph"
@@ -48,7 +51,7 @@ func (r *run) invocation(v *view, gate *graph.Gate, command []string) (invocatio
 }
 
 func cannotStart(gate *graph.Gate, cause error) *report.Result {
-	if gate.Optional {
+	if gate.Optional && (errors.Is(cause, exec.ErrNotFound) || errors.Is(cause, fs.ErrNotExist)) {
 		return outcome(gate, report.ToolMissing, "optional, and the command failed to start: "+cause.Error())
 	}
 	return outcome(gate, report.CannotStart, "command failed to start: "+cause.Error())

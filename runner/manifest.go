@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"encoding/binary"
 	"runtime"
 	"strconv"
 
@@ -24,7 +23,7 @@ type item struct {
 func textItem(label string, texts ...string) item {
 	data := make([]byte, 0, 256)
 	for _, text := range texts {
-		data = appendText(data, text)
+		data = hashing.AppendText(data, text)
 	}
 	return item{label: label, digest: hashing.Sum(data)}
 }
@@ -36,14 +35,9 @@ func section(label string, parts manifest) item {
 func (m manifest) hash() hashing.Digest {
 	data := make([]byte, 0, 1024)
 	for _, item := range m {
-		data = append(appendText(data, item.label), item.digest[:]...)
+		data = append(hashing.AppendText(data, item.label), item.digest[:]...)
 	}
 	return hashing.Sum(data)
-}
-
-// appendText gives the length first, so that no two lists of texts read the same.
-func appendText(data []byte, text string) []byte {
-	return append(binary.AppendUvarint(data, uint64(len(text))), text...)
 }
 
 // manifest lists what the task's result depends on. The timeout is absent: a

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"regexp"
 
+	"github.com/hyperfixer/hyperfixer/cas"
+	"github.com/hyperfixer/hyperfixer/graph/config"
 	"github.com/hyperfixer/hyperfixer/internal/atomicfile"
 	"github.com/hyperfixer/hyperfixer/internal/filelock"
 	"github.com/hyperfixer/hyperfixer/report"
@@ -30,25 +32,53 @@ type outDir string
 
 func (o outDir) join(name string) string { return filepath.Join(string(o), name) }
 
-// create makes the directory, and has it ignore itself in git unless it also
-// holds files that are not ours.
+const (
+	selfIgnore = "# written by hyperfixer\n*\n"
+	cacheTag   = "Signature: 8a477f597d28d172789f06886806bc55\n" // bford.info/cachedir
+)
+
+// create makes the directory. One that holds only our files is marked as ours:
+// it ignores itself in git, and wildcards pass over it.
 func (o outDir) create() error {
-	ignoreFile := o.join(".gitignore")
-	if _, err := os.Lstat(ignoreFile); err == nil {
+	if marker, _ := os.ReadFile(o.join(".gitignore")); string(marker) == selfIgnore {
 		return nil
 	}
 	if err := os.MkdirAll(string(o), 0o777); err != nil {
 		return fmt.Errorf("cannot create the out dir: %w", err)
 	}
-	entries, _ := os.ReadDir(string(o))
-	for _, entry := range entries {
-		if !slices.Contains([]string{cacheName, historyName, indexName, lockName, logsName, report.FileName}, entry.Name()) {
-			return nil
+	if filepath.Base(string(o)) != config.DefaultOutDir {
+		if shared, err := o.isShared(); shared || err != nil {
+			return err
 		}
 	}
-	// If this fails, so will the lock, with a better message.
-	_ = os.WriteFile(ignoreFile, []byte("*\n"), 0o666)
+	// If these fail, so will the lock, with a better message.
+	_ = os.WriteFile(o.join("CACHEDIR.TAG"), []byte(cacheTag), 0o666)
+	_ = os.WriteFile(o.join(".gitignore"), []byte(selfIgnore), 0o666)
 	return nil
+}
+
+// isShared reports whether the directory holds files of the user's. It is an
+// error if a run would overwrite one of them.
+func (o outDir) isShared() (shared bool, err error) {
+	entries, _ := os.ReadDir(string(o))
+	for _, entry := range entries {
+		var ours string // how our file of this name starts
+		switch name := entry.Name(); name {
+		case indexName, historyName:
+			ours = `^(hyperfixer index|\{"gateHistory")`
+		case lockName:
+			ours = `^(\s*\d*\s*$|\{"pid")`
+		case report.FileName:
+			ours = `^\{\s*"(schemaVersion|ok)"`
+		default:
+			shared = shared || name != cacheName && name != logsName && name != "CACHEDIR.TAG" && !cas.Owns(name)
+			continue
+		}
+		if data, err := os.ReadFile(o.join(entry.Name())); err != nil || !regexp.MustCompile(ours).Match(data) {
+			return true, fmt.Errorf("%s is in the way: the out dir needs that name; move it, or choose another out dir", o.join(entry.Name()))
+		}
+	}
+	return shared, nil
 }
 
 // lock excludes other runs. If one is in progress and waiting is not nil, it

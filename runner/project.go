@@ -13,6 +13,7 @@ import (
 	"github.com/hyperfixer/hyperfixer/graph/config"
 	"github.com/hyperfixer/hyperfixer/hashing"
 	"github.com/hyperfixer/hyperfixer/internal/git"
+	"github.com/hyperfixer/hyperfixer/internal/paths"
 	"github.com/hyperfixer/hyperfixer/report"
 )
 
@@ -76,7 +77,7 @@ func (at Location) configPath() (string, error) {
 }
 
 func (at Location) absolute(path string) (string, error) {
-	return filepath.Abs(from(at.Dir, path))
+	return filepath.Abs(paths.From(at.Dir, path))
 }
 
 func (at Location) project(cfg *config.Config) (*Project, error) {
@@ -85,19 +86,19 @@ func (at Location) project(cfg *config.Config) (*Project, error) {
 		return nil, fmt.Errorf("locate the project: %w", err)
 	}
 	p := &Project{Root: root, Config: cfg, repo: git.Find(root)}
-	out := from(root, cfg.OutDir)
+	out := paths.From(root, cfg.OutDir)
 	if at.OutDir != "" {
 		if out, err = at.absolute(at.OutDir); err != nil {
 			return nil, err
 		}
 	}
-	p.out = outDir(resolved(out))
-	if inside, err := filepath.Rel(string(p.out), root); err == nil && filepath.IsLocal(inside) {
+	p.out = outDir(paths.Resolved(out))
+	if paths.Within(string(p.out), root) {
 		return nil, fmt.Errorf("the out dir %s holds the project: choose a folder of its own", out)
 	}
 	if at.CacheDir != "" {
 		dir, err := at.absolute(at.CacheDir)
-		p.cacheDir = resolved(dir)
+		p.cacheDir = paths.Resolved(dir)
 		return p, err
 	}
 	p.cacheHome = p.mainOutDir()
@@ -110,8 +111,8 @@ func (p *Project) mainOutDir() outDir {
 	if p.repo == nil || p.repo.GitDir == p.repo.CommonDir {
 		return p.out
 	}
-	relative, err := filepath.Rel(p.repo.Top, string(p.out))
-	if err != nil || !filepath.IsLocal(relative) {
+	relative, ok := paths.Below(p.repo.Top, string(p.out))
+	if !ok {
 		return p.out
 	}
 	main := p.repo.CommonDir // a bare repository has no checkout, and lends its own folder
@@ -142,27 +143,8 @@ func (p *Project) top() string {
 
 // display returns a path as reports give it: from the root if it lies below it.
 func (p *Project) display(path string) string {
-	if relative, err := filepath.Rel(p.Root, path); err == nil && filepath.IsLocal(relative) {
-		path = relative
+	if relative, ok := paths.Below(p.Root, path); ok {
+		return relative
 	}
 	return filepath.ToSlash(path)
-}
-
-// from returns where path leads from dir.
-func from(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
-// resolved follows the links in a path that may not exist yet.
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolved(parent), filepath.Base(path))
-	}
-	return path
 }

@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"github.com/hyperfixer/hyperfixer/graph"
+	"github.com/hyperfixer/hyperfixer/internal/memo"
 	"github.com/hyperfixer/hyperfixer/report"
+	"github.com/hyperfixer/hyperfixer/runner/internal/environ"
 )
 
 // Options shapes one run. The zero Options verifies every enabled gate.
@@ -47,6 +49,7 @@ type run struct {
 
 	changed    func() ([]string, error) // asks git, once
 	history    *history
+	dotenvs    memo.Table[string, []environ.Variable]
 	unfinished sync.Once
 
 	emitting sync.Mutex
@@ -111,17 +114,17 @@ func (r *run) verify(ctx context.Context) *report.Verdict {
 	}
 	tasks := r.schedule(ctx, plan)
 
-	outcome := report.Run{Filtered: plan.Filtered, ChangedOnly: r.Changed, Started: started}
+	summary := report.Run{Filtered: plan.Filtered, ChangedOnly: r.Changed, Started: started}
 	for _, t := range tasks {
-		outcome.Results = append(outcome.Results, t.result)
+		summary.Results = append(summary.Results, t.result)
 	}
-	outcome.Fingerprint = r.views.current().fingerprint(r.Changed, tasks)
-	if outcome.Interrupted = ctx.Err() != nil; outcome.Interrupted {
-		outcome.Fingerprint = ""
+	summary.Fingerprint = r.views.current().fingerprint(r.Changed, tasks)
+	if summary.Interrupted = ctx.Err() != nil; summary.Interrupted {
+		summary.Fingerprint = ""
 	}
-	r.logs.keepOnly(outcome.Results)
+	r.logs.keepOnly(summary.Results)
 	r.warn(errors.Join(r.views.save(), r.history.save()))
-	return report.New(outcome)
+	return report.New(summary)
 }
 
 // beforeCommand leaves a red verdict on disk, in case this run is killed or asked about.

@@ -97,7 +97,7 @@ func TestTheLastFailureStartsFirstAndThenTheLongest(t *testing.T) {
 	p := newProject(t, `{"name": "short", "cost": 1, "command": ["true"]}`, `{"name": "long", "cost": 1, "command": ["true"]}`,
 		`{"name": "failed", "cost": 1, "command": ["true"]}`)
 	check(t, p.out.create())
-	check(t, os.WriteFile(p.out.join(historyName), []byte(`{"short": {"durationMs": 5}, "long": {"durationMs": 900}, "failed": {"failed": true}}`), 0o666))
+	check(t, os.WriteFile(p.out.join(historyName), []byte(`{"gateHistory": {"short": {"durationMs": 5}, "long": {"durationMs": 900}, "failed": {"failed": true}}}`), 0o666))
 	var order []string
 	p.Run(t.Context(), Options{Jobs: 1, OnEvent: func(event Event) {
 		if started, ok := event.(Started); ok {

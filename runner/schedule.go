@@ -39,6 +39,7 @@ func (r *run) schedule(ctx context.Context, plan *graph.Plan) []*task {
 			size = len(waiting)
 		}
 		s.runGroup(ctx, waiting[:size])
+		s.cover(waiting[:size])
 		waiting = waiting[size:]
 	}
 	return tasks

@@ -3,6 +3,7 @@ package runner
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/hyperfixer/hyperfixer/graph"
 	"github.com/hyperfixer/hyperfixer/hashing"
@@ -64,14 +65,10 @@ func (r *run) prepare(v *view, t *task) {
 
 // look returns what the task can see in a view, its inputs first.
 func (t *task) look(v *view) []seen {
-	program := v.tool(t.Gate.Command[0], t.dir, t.env).tree
-	if program == nil { // it was there when the task was prepared
-		program = v.Files(t.dir, []string{t.program})
-	}
 	return []seen{
 		{"inputs", v.Match(t.dir, t.Gate.Inputs)},
 		{"pins", v.pinsOf(t.dir)},
-		{"tool", program},
+		{"tool", v.toolchain(t.Gate.Command, t.dir, t.env)},
 		{"listed files", v.Files(t.dir, t.files)},
 	}
 }
@@ -93,7 +90,9 @@ func (t *task) doubt() error {
 // heldStill checks that what the task's key stands for is what its command saw.
 func (t *task) heldStill(v *view) error {
 	for i, now := range t.look(v) {
-		if path := t.sight[i].Disturbance(now.Tree); path != "" {
+		if path := t.sight[i].Disturbance(now.Tree); strings.HasSuffix(path, "/") {
+			return fmt.Errorf("a file came and went in %s while the gate ran", path)
+		} else if path != "" {
 			return fmt.Errorf("%s changed while the gate ran", path)
 		}
 	}

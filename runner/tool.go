@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hyperfixer/hyperfixer/hashing"
+	"github.com/hyperfixer/hyperfixer/internal/paths"
 	"github.com/hyperfixer/hyperfixer/runner/internal/process"
 )
 
@@ -18,14 +19,14 @@ type toolQuery struct{ name, dir, searchPath, extensions string }
 
 // tool is a program, with the interpreters that run it.
 type tool struct {
-	path string
-	tree *hashing.Tree
-	err  error
+	path  string
+	chain []string
+	err   error
 }
 
 // localBins returns the installed tools' folders from dir upwards, as the start of a PATH.
 func (v *view) localBins(dir string) string {
-	return v.searchPaths.get(dir, func() string {
+	return v.searchPaths.Get(dir, func() string {
 		var bins string
 		if v.Has(dir, "node_modules") && v.Has(filepath.Join(dir, "node_modules"), ".bin") {
 			bins = filepath.Join(dir, localBin) + string(os.PathListSeparator)
@@ -46,7 +47,7 @@ func (v *view) keyedPath(dir string, env *environment) string {
 	if strings.Contains(inherited, localBin) {
 		query = bins + inherited
 	}
-	return env.Portable(bins) + v.keyedPaths.get(query, func() string {
+	return env.Portable(bins) + v.keyedPaths.Get(query, func() string {
 		own := filepath.SplitList(bins)
 		return env.KeyedPath(func(dir string) bool { return strings.HasSuffix(dir, localBin) && slices.Contains(own, dir) })
 	})
@@ -58,13 +59,28 @@ func (v *view) tool(name, dir string, env *environment) tool {
 	if filepath.Base(name) == name && !slices.ContainsFunc(filepath.SplitList(query.searchPath), isRelative) {
 		query.dir = v.Root // so that gates share the answer
 	}
-	return v.tools.get(query, func() tool {
+	return v.tools.Get(query, func() tool {
 		path, err := query.find(query.name)
 		if err != nil {
 			return tool{err: err}
 		}
-		return tool{path: path, tree: v.Files(query.dir, v.withInterpreters(query, path))}
+		return tool{path: path, chain: v.withInterpreters(query, path)}
 	})
+}
+
+// toolchain returns the programs and scripts that a command is seen to start.
+func (v *view) toolchain(command []string, dir string, env *environment) *hashing.Tree {
+	programs, scripts := delegates(command)
+	files := v.existing(dir, scripts)
+	for _, name := range append(programs, files...) {
+		files = append(files, v.tool(name, dir, env).chain...)
+	}
+	return v.Files(dir, files)
+}
+
+// existing keeps the names of files: what looked like a script may be anything.
+func (v *view) existing(dir string, names []string) []string {
+	return slices.DeleteFunc(names, func(name string) bool { return !v.IsFile(paths.From(dir, name)) })
 }
 
 func isRelative(path string) bool { return !filepath.IsAbs(path) }
@@ -82,7 +98,7 @@ func (v *view) withInterpreters(query toolQuery, path string) []string {
 		if len(words) == 0 {
 			break
 		}
-		chain = append(chain, from(query.dir, words[0]))
+		chain = append(chain, paths.From(query.dir, words[0]))
 		if filepath.Base(words[0]) != "env" {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hyperfixer/hyperfixer/graph"
 	"github.com/hyperfixer/hyperfixer/hashing"
+	"github.com/hyperfixer/hyperfixer/internal/memo"
 	"github.com/hyperfixer/hyperfixer/runner/internal/environ"
 )
 
@@ -16,10 +17,10 @@ type view struct {
 	project *Project
 	env     *environment // inherited by every gate
 
-	searchPaths memo[string, string]
-	keyedPaths  memo[string, string]
-	tools       memo[toolQuery, tool]
-	pins        memo[string, *hashing.Tree]
+	searchPaths memo.Table[string, string]
+	keyedPaths  memo.Table[string, string]
+	tools       memo.Table[toolQuery, tool]
+	pins        memo.Table[string, *hashing.Tree]
 }
 
 // views holds the current view. A command can write anywhere, so each one that
@@ -74,25 +75,5 @@ func (v *view) dirOf(gate *graph.Gate) (string, error) {
 }
 
 func (v *view) pinsOf(dir string) *hashing.Tree {
-	return v.pins.get(dir, func() *hashing.Tree { return v.Pins(dir) })
-}
-
-// memo computes each key's value once.
-type memo[K comparable, V any] struct {
-	mu     sync.Mutex
-	values map[K]func() V
-}
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	m.mu.Lock()
-	value := m.values[key]
-	if value == nil {
-		if m.values == nil {
-			m.values = map[K]func() V{}
-		}
-		value = sync.OnceValue(compute)
-		m.values[key] = value
-	}
-	m.mu.Unlock()
-	return value()
+	return v.pins.Get(dir, func() *hashing.Tree { return v.Pins(dir) })
 }

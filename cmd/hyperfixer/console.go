@@ -18,7 +18,7 @@ type console struct {
 	json, quiet bool
 	stdout      *bufio.Writer // holds cache hits until there is something to wait for
 	report      report.Printer
-	running     int
+	live        bool // a command has started
 }
 
 func newConsole(json, quiet bool) *console {
@@ -51,13 +51,13 @@ func (c *console) event(event runner.Event) {
 			report.Printer{Out: os.Stderr, Color: wantsColor(os.Stderr)}.Gate(e.Result)
 		}
 	case runner.Started:
-		c.running++
+		c.live = true
 	case runner.Finished:
 		c.report.Gate(e.Result)
 	case runner.Warning:
 		warn(e.Err.Error())
 	}
-	if c.running > 0 {
+	if c.live {
 		_ = c.stdout.Flush()
 	}
 }

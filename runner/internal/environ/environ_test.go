@@ -17,8 +17,8 @@ func TestKeyedLeavesOutNoiseAndThePlace(t *testing.T) {
 }
 
 func TestMasksHideSecretsAlone(t *testing.T) {
-	masks := New([]string{"NPM_TOKEN=npm_abc", "PGPASSWORD=hunter2", "API_KEY=first line\nsecond line", "USE_TOKEN=true",
-		"MAX_TOKENS=4096", "KEY_COLUMN=name", "DATABASE_URL=postgres://app:postgres@db/x"}, &Settings{}).Masks()
+	masks, _ := New([]string{"NPM_TOKEN=npm_abc", "PGPASSWORD=hunter2", "API_KEY=first line\nsecond line", "USE_TOKEN=true",
+		"MAX_TOKENS=4096", "KEY_COLUMN=name", "DATABASE_URL=postgres://app:postgres@db/x"}, &Settings{}).Masks(nil)
 	got := masks.String("npm_abc hunter2 second line true 4096 name postgres://app:postgres@db/x")
 	if want := "*** *** *** true 4096 name postgres://app:***@db/x"; got != want {
 		t.Errorf("got %q, want %q", got, want)
