@@ -36,6 +36,7 @@ type catalog struct {
 	shapes   []toolShape
 	triggers []trigger
 	byStart  [256]uint16
+	byEnd    [256]uint16
 	byGram   [1 << gramHashBits]uint16
 }
 
@@ -73,6 +74,9 @@ func (c *catalog) index(set toolSet, t tool) {
 	for _, literal := range t.starts {
 		c.chain(&c.byStart[literal[0]], literal, set)
 	}
+	for _, literal := range t.ends {
+		c.chain(&c.byEnd[literal[len(literal)-1]], literal, set)
+	}
 	for _, literal := range t.contains {
 		c.chain(&c.byGram[gramHash(literal)], literal, set)
 	}
@@ -102,6 +106,11 @@ func (c *catalog) scan(line, body string) toolSet {
 		return 0
 	}
 	woken := c.match(c.byStart[body[0]], body)
+	for i := c.byEnd[body[len(body)-1]]; i != 0; i = c.triggers[i].next {
+		if t := &c.triggers[i]; strings.HasSuffix(body, t.literal) {
+			woken |= t.tools
+		}
+	}
 	for ; len(line) >= gramSize; line = line[1:] {
 		if head := c.byGram[gramHash(line)]; head != 0 {
 			woken |= c.match(head, line)

@@ -10,6 +10,8 @@ type tool struct {
 	rank rank
 	// starts wakes the reader for a line that begins so, indentation aside.
 	starts []string
+	// ends wakes it for a line that ends so.
+	ends []string
 	// contains wakes it for a line that holds one of these, each at least gramSize bytes.
 	contains []string
 	// lines makes the reader of text. It is called at the first trigger of each lane.
