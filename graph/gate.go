@@ -24,4 +24,5 @@ type Gate struct {
 	Files        []string
 	DependsOn    []string
 	FailOnOutput bool
+	Report       string // a file that the command writes, from Dir
 }

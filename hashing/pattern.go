@@ -147,6 +147,21 @@ func expandBraces(text string) []string {
 	return []string{text}
 }
 
+// Literal returns the pattern that matches just this path.
+func Literal(path string) string {
+	var pattern []byte
+	for _, c := range []byte(path) {
+		if strings.IndexByte(globSyntax+"]{},", c) >= 0 {
+			pattern = append(pattern, '\\')
+		}
+		pattern = append(pattern, c)
+	}
+	if path == auto || strings.HasPrefix(path, "!") {
+		return "./" + string(pattern)
+	}
+	return string(pattern)
+}
+
 // literals returns the segments that spell a clean, absolute path.
 func literals(dir string) []segment {
 	var segments []segment

@@ -55,26 +55,41 @@ func countGates(names []string, state string) string {
 
 // hint says what is wrong with a gate that did not pass.
 func (r *Result) hint() string {
-	if r.Status != Fail {
-		// The findings of a tool that hung or crashed must not send anyone to edit code.
-		return formatHint(r.Gate, join(r.Note, ": ", r.Summary), 0)
+	finding := r.headline()
+	if finding == nil {
+		return formatHint(r.Gate, r.cause(), 0)
+	}
+	text := join(location(finding), ", ", finding.Message)
+	if r.Status == Error {
+		text = join(r.Note, ": ", text)
+	}
+	return formatHint(r.Gate, text, r.findingCount()-1)
+}
+
+// headline returns the finding to act on first, if there is one. The findings of
+// a tool that hung or crashed must not send anyone to edit code.
+func (r *Result) headline() *parsers.Finding {
+	if r.Status != Fail && r.Reason != Misconfigured || len(r.Findings) == 0 {
+		return nil
 	}
 	first := slices.IndexFunc(r.Findings, func(f parsers.Finding) bool { return f.Severity != parsers.Warning })
-	if first < 0 && len(r.Findings) > 0 && r.Summary == "" {
-		first = 0
+	if first < 0 && r.Summary != "" {
+		return nil
 	}
+	return &r.Findings[max(first, 0)]
+}
+
+// cause says what went wrong where no finding does.
+func (r *Result) cause() string {
 	switch {
-	case first >= 0:
-		finding := &r.Findings[first]
-		return formatHint(r.Gate, join(location(finding), ", ", finding.Message), r.findingCount()-1)
-	case r.Reason == UnexpectedOutput:
-		return formatHint(r.Gate, join(r.Note, ": ", r.Summary), 0)
+	case r.Reason != NonZeroExit:
+		return join(r.Note, ": ", r.Summary)
 	case r.Summary != "":
-		return formatHint(r.Gate, r.Summary, 0)
+		return r.Summary
 	case r.ExitCode != nil:
-		return formatHint(r.Gate, join("exit code "+strconv.Itoa(*r.ExitCode), ", ", r.Note), 0)
+		return join("exit code "+strconv.Itoa(*r.ExitCode), ", ", r.Note)
 	}
-	return formatHint(r.Gate, join("failed", ", ", r.Note), 0)
+	return join("failed", ", ", r.Note)
 }
 
 func (r *Result) findingCount() int { return max(r.FindingsTotal, len(r.Findings)) }

@@ -47,7 +47,7 @@ func (p Printer) Gate(r Result) {
 	}
 	details += prefixed(", ", plain.Line(r.Note))
 	text := p.badge(r.Status) + " " + p.paint(bold, plain.Line(r.Gate)) + p.paint(dim, details) + "\n"
-	if r.Status == Fail || r.Status == Error {
+	if r.WentWrong() {
 		for _, line := range p.evidence(&r) {
 			text += strings.TrimRight("    "+line, " ") + "\n"
 		}

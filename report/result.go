@@ -58,3 +58,6 @@ type Result struct {
 	OutputTail string `json:"outputTail"`
 	Note       string `json:"note,omitempty"`
 }
+
+// WentWrong reports whether the gate failed or had an error.
+func (r *Result) WentWrong() bool { return r.Status == Fail || r.Status == Error }

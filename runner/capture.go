@@ -21,7 +21,9 @@ type capture struct {
 	stdout, stderr *stream
 	parser         *parsers.Stream
 	log            *logFile
+	report         *reportFile
 	masks          *rewrite.Table
+	longMasks      *rewrite.Table // applied before the parser can cut a secret in two
 	root           string
 }
 
@@ -38,14 +40,14 @@ func (s *stream) Write(data []byte) (int, error) {
 }
 
 func (r *run) capture(gate *graph.Gate, in *invocation, logName string) *capture {
+	options := parsers.Options{Parser: gate.Parser, Root: r.project.Root, Dir: in.dir}
 	c := &capture{
-		parser: parsers.New(parsers.Options{Parser: gate.Parser, Root: r.project.Root, Dir: in.dir}),
-		log:    r.logs.create(logName), root: r.project.Root,
+		parser: parsers.New(options), report: expectReport(gate, options),
+		log: r.logs.create(logName), root: r.project.Root,
 	}
-	var long *rewrite.Table // masked before the parser can cut one in two
-	c.masks, long = in.env.Masks(slices.Concat(r.dotenv(c.root), r.dotenv(in.dir)))
-	c.stdout = &stream{parser: long.Writer(c.parser.Stdout()), log: c.masks.Writer(c.log)}
-	c.stderr = &stream{parser: long.Writer(c.parser.Stderr()), log: c.masks.Writer(c.log)}
+	c.masks, c.longMasks = in.env.Masks(slices.Concat(r.dotenv(c.root), r.dotenv(in.dir)))
+	c.stdout = &stream{parser: c.longMasks.Writer(c.parser.Stdout()), log: c.masks.Writer(c.log)}
+	c.stderr = &stream{parser: c.longMasks.Writer(c.parser.Stderr()), log: c.masks.Writer(c.log)}
 	return c
 }
 
@@ -63,12 +65,16 @@ func (c *capture) finish(result *report.Result) error {
 	}
 	err := errors.Join(c.stdout.parser.Flush(), c.stderr.parser.Flush(), c.stdout.log.Flush(), c.stderr.log.Flush())
 	parsed := c.parser.Finish(exitCode)
+	if reported, ok := c.report.parse(exitCode, c.longMasks); ok {
+		parsed = reported
+	}
 	result.Findings = parsed.Findings
 	if result.Reason == report.UnexpectedOutput {
 		result.Summary, _, _ = strings.Cut(strings.TrimSpace(plain.Text(string(c.stdout.start))), "\n")
 	} else if result.Status != report.Pass {
 		result.Summary = parsed.Summary
 	}
+	blame(result, parsed)
 	if parsed.Total > len(parsed.Findings) {
 		result.FindingsTotal = parsed.Total
 	}
@@ -85,6 +91,20 @@ func (c *capture) finish(result *report.Result) error {
 	var closeErr error
 	result.Log, closeErr = c.log.close()
 	return errors.Join(err, closeErr)
+}
+
+// blame moves a failure away from the code where the output is firm evidence.
+func blame(result *report.Result, parsed parsers.Result) {
+	switch {
+	case parsed.Cause == parsers.Infrastructure && len(parsed.Findings) > 0:
+		result.Summary = plain.Line(parsed.Findings[0].Message)
+		if result.Reason == report.NonZeroExit {
+			result.Reason, result.Note = report.Crashed, "the tool failed"
+		}
+	case parsed.Cause == parsers.Setup && result.Reason == report.NonZeroExit:
+		result.Reason, result.Note = report.Misconfigured, "setup"
+	}
+	result.Status = result.Reason.Status()
 }
 
 // rewriteTexts applies the table to all that a result quotes of a command's output.

@@ -20,7 +20,7 @@ func (r *run) perform(ctx context.Context, t *task) {
 		t.result.Key = t.key.String()
 	}
 	switch {
-	case t.wentWrong() && t.result.Reason != report.Interrupted && t.uncacheable == nil:
+	case t.result.WentWrong() && t.result.Reason != report.Interrupted && t.uncacheable == nil:
 		r.cache.evict(t)
 	case t.result.Status == report.Pass && t.uncacheable == nil && !r.NoCache:
 		if t.uncacheable = t.heldStill(r.views.current()); t.uncacheable == nil && ctx.Err() == nil {

@@ -46,7 +46,7 @@ func (v *view) currentCoverage(gate *graph.Gate, changedOnly bool) hashing.Diges
 	if err != nil {
 		return hashing.Digest{}
 	}
-	return v.coverage(gate, dir, v.Match(dir, gate.Inputs), changedOnly)
+	return v.coverage(gate, dir, v.inputsOf(gate, dir), changedOnly)
 }
 
 // coverage is a gate's part of the fingerprint. Where its inputs do not say

@@ -1,13 +1,19 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/hyperfixer/hyperfixer/graph"
 	"github.com/hyperfixer/hyperfixer/hashing"
 	"github.com/hyperfixer/hyperfixer/report"
 )
@@ -28,23 +34,25 @@ type Standing struct {
 	Aged bool
 }
 
-// ExitCode is the verdict's, except that a stale green verifies nothing.
-func (s Standing) ExitCode() int {
-	if s.Stale && s.Verdict.OK {
-		return report.ExitSetup
+// Brief returns what `hyperfixer hint` says, with the first finding or with all.
+func (s Standing) Brief(all bool) *report.Briefing {
+	briefing := s.Verdict.Brief(all)
+	if s.Stale {
+		briefing.Withdraw()
 	}
-	return s.Verdict.ExitCode
+	return briefing
 }
+
+// ExitCode is the verdict's, except that a stale green verifies nothing.
+func (s Standing) ExitCode() int { return s.Brief(false).ExitCode }
 
 // Last reads the last verdict and checks it against the tree. It runs nothing
 // and waits for nobody.
 func (p *Project) Last(ctx context.Context) (Standing, error) {
 	views := newViews(ctx, p, nil)
-	verdict, err := report.Read(p.out.join(report.FileName))
-	if errors.Is(err, fs.ErrNotExist) {
-		return Standing{}, ErrNoVerdict
-	} else if err != nil {
-		return Standing{}, fmt.Errorf("cannot read the last verdict: %w", err)
+	verdict, err := p.lastVerdict()
+	if err != nil {
+		return Standing{}, err
 	}
 	standing := Standing{Verdict: verdict}
 	if verdict.InputsFingerprint == "" && !verdict.OK {
@@ -59,4 +67,37 @@ func (p *Project) Last(ctx context.Context) (Standing, error) {
 		slices.ContainsFunc(verdict.Gates, func(r report.Result) bool { return r.Key == "" && r.Status != report.Skip })
 	_ = views.save() // it only spares the next run some reading
 	return standing, ctx.Err()
+}
+
+func (p *Project) lastVerdict() (*report.Verdict, error) {
+	verdict, err := report.Read(p.out.join(report.FileName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, ErrNoVerdict
+	}
+	return verdict, err
+}
+
+// Log opens a gate's full output from the last run, where it ran or was a cache hit.
+func (p *Project) Log(gate string) (io.ReadCloser, error) {
+	verdict, err := p.lastVerdict()
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(verdict.Gates, func(r report.Result) bool { return r.Gate == gate })
+	if i < 0 {
+		if _, err := p.Config.Graph.Plan(graph.Filter{Only: []string{gate}}); err != nil {
+			return nil, err
+		}
+		return nil, fmt.Errorf("gate %q is not in the last verdict: %s", gate, cmp.Or(verdict.Problem, "run it first"))
+	}
+	result := verdict.Gates[i]
+	if result.Log == "" {
+		return nil, fmt.Errorf("gate %q has no log: %s", gate, result.Note)
+	}
+	// The name alone is trusted: a verdict may have come from anywhere.
+	file, err := os.Open(filepath.Join(p.out.join(logsName), path.Base(result.Log)))
+	if err != nil {
+		return nil, fmt.Errorf("the log is gone, and the next run brings it back: %w", err)
+	}
+	return file, nil
 }

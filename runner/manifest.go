@@ -51,7 +51,7 @@ func (t *task) manifest(v *view) manifest {
 	m := append(make(manifest, 0, 10+len(t.needs)),
 		textItem("platform", keyFormat, runtime.GOOS, runtime.GOARCH),
 		textItem("command", command...),
-		textItem("settings", gate.Dir, gate.Parser, strconv.FormatBool(gate.FailOnOutput)),
+		textItem("settings", gate.Dir, gate.Parser, gate.Report, strconv.FormatBool(gate.FailOnOutput)),
 		textItem("file list", t.files...),
 		textItem("PATH", v.keyedPath(t.dir, t.env)),
 		t.env.manifest(),

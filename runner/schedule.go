@@ -135,7 +135,7 @@ func (s *scheduler) launch(ctx context.Context) {
 // settle announces a task's result and frees the dependents in its group.
 func (s *scheduler) settle(t *task) {
 	t.sight, t.invocation = nil, invocation{} // or every view would stay in memory
-	s.failed = s.failed || t.wentWrong()
+	s.failed = s.failed || t.result.WentWrong()
 	s.emit(Finished{t.result})
 	for _, dependent := range t.dependents {
 		if dependent.pending--; dependent.pending == 0 && dependent.Cost == t.Cost {

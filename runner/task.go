@@ -66,7 +66,7 @@ func (r *run) prepare(v *view, t *task) {
 // look returns what the task can see in a view, its inputs first.
 func (t *task) look(v *view) []seen {
 	return []seen{
-		{"inputs", v.Match(t.dir, t.Gate.Inputs)},
+		{"inputs", v.inputsOf(t.Gate, t.dir)},
 		{"pins", v.pinsOf(t.dir)},
 		{"tool", v.toolchain(t.Gate.Command, t.dir, t.env)},
 		{"listed files", v.Files(t.dir, t.files)},
@@ -107,11 +107,7 @@ func (t *task) blocks() bool {
 	case report.EarlierFailure, report.DependencyFailed:
 		return true
 	}
-	return t.wentWrong()
-}
-
-func (t *task) wentWrong() bool {
-	return t.result.Status == report.Fail || t.result.Status == report.Error
+	return t.result.WentWrong()
 }
 
 // outcome returns the result of a gate for which no process ran to its end.

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/hyperfixer/hyperfixer/graph"
@@ -72,6 +73,15 @@ func (v *view) dirOf(gate *graph.Gate) (string, error) {
 		return "", fmt.Errorf("the gate's dir %q cannot be used: %w", gate.Dir, err)
 	}
 	return dir, nil
+}
+
+// inputsOf leaves out what the gate itself is declared to write.
+func (v *view) inputsOf(gate *graph.Gate, dir string) *hashing.Tree {
+	patterns := gate.Inputs
+	if gate.Report != "" {
+		patterns = append(slices.Clip(patterns), "!"+hashing.Literal(gate.Report))
+	}
+	return v.Match(dir, patterns)
 }
 
 func (v *view) pinsOf(dir string) *hashing.Tree {

@@ -37,8 +37,10 @@ func wantsColor(file *os.File) bool {
 	if force := os.Getenv("FORCE_COLOR"); force != "" {
 		return force != "0" && force != "false"
 	}
-	return os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd()))
+	return os.Getenv("TERM") != "dumb" && isTerminal(file)
 }
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 func (c *console) event(event runner.Event) {
 	switch e := event.(type) {

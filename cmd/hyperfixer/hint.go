@@ -3,29 +3,45 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 
+	"github.com/hyperfixer/hyperfixer/report"
 	"github.com/hyperfixer/hyperfixer/runner"
 )
 
-type hintCommand struct{ locationFlags }
+type hintCommand struct {
+	All     bool `help:"List every finding, one a line."`
+	Context bool `help:"Add the source lines around the first finding."`
+	JSON    bool `name:"json" help:"Print the same as JSON."`
+	locationFlags
+}
 
 func (c *hintCommand) execute() int {
 	project, err := runner.Load(c.location())
-	if err != nil {
-		return setupError(err)
+	var last runner.Standing
+	if err == nil {
+		last, err = project.Last(context.Background())
 	}
-	last, err := project.Last(context.Background())
 	if err != nil {
+		if c.JSON {
+			_, _ = os.Stdout.Write(report.Setup(err).Brief(c.All).JSON())
+		}
 		return setupError(err)
 	}
 	switch {
 	case last.Stale:
-		warn("inputs changed since this verdict; run `hyperfixer run` again")
+		warn(report.ErrStale.Error())
 	case last.Aged:
 		warn("verdict may be stale: it is over 10 minutes old, and covers a gate that is never cached")
 	}
-	if !last.Stale || !last.Verdict.OK {
-		fmt.Println(last.Verdict.Advice())
+	briefing := last.Brief(c.All)
+	if c.Context {
+		briefing.AddContext(project.Root)
 	}
-	return last.ExitCode()
+	if c.JSON {
+		_, _ = os.Stdout.Write(briefing.JSON())
+	} else if !last.Stale || !last.Verdict.OK {
+		fmt.Print(briefing.Text())
+	}
+	return briefing.ExitCode
 }

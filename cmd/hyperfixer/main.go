@@ -37,6 +37,7 @@ func commands() []command {
 		{"run", "Run the gates in cost order and write the verdict.", &runCommand{}},
 		{"fix", "Run every gate's fixCommand, then verify.", &fixCommand{}},
 		{"hint", "Print the first thing to fix, from the last verdict.", &hintCommand{}},
+		{"log", "Print a gate's full output from the last run.", &logCommand{}},
 	}
 }
 

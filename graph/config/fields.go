@@ -56,6 +56,7 @@ func gateFields() []field[gateEntry] {
 		{"timeoutMs", false, func(d *decoder, n node, g *gateEntry) { g.Timeout = d.milliseconds(n) }},
 		{"optional", false, func(d *decoder, n node, g *gateEntry) { g.Optional = d.bool(n) }},
 		{"enabled", false, func(d *decoder, n node, g *gateEntry) { g.Disabled = !d.bool(n) }},
+		{"report", false, func(d *decoder, n node, g *gateEntry) { g.Report = slashed(d.nonEmptyString(n)) }},
 		{"failOnOutput", false, func(d *decoder, n node, g *gateEntry) { g.FailOnOutput = d.bool(n) }},
 	}
 }
