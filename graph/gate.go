@@ -24,5 +24,24 @@ type Gate struct {
 	Files        []string
 	DependsOn    []string
 	FailOnOutput bool
-	Report       string // a file that the command writes, from Dir
+	Report       string   // a file that the command writes, from Dir
+	Outputs      []string // globs for what the command writes, from Dir
+	PerFile      bool
+
+	// Family and Package are set on a gate that "each" made. Its name is then
+	// Family, a colon and the package's directory.
+	Family  string
+	Package *Package
+}
+
+// Package is a member of a workspace.
+type Package struct {
+	Dir   string // clean, slash-separated and relative to the config
+	Group *Group
+}
+
+// Group is a package, or several that depend on one another in a cycle. Groups form no cycle.
+type Group struct {
+	Packages []*Package // by Dir
+	Needs    []*Group   // the others that its packages depend on, each once and in a fixed order
 }

@@ -13,6 +13,8 @@ type Filter struct {
 	Only []string
 	// MaxCost is the highest declared cost to run.
 	MaxCost *float64
+	// Affected, if set, narrows the selection to the gates for which it holds and their dependents.
+	Affected func(*Gate) bool
 }
 
 // Plan is the gates of one run.

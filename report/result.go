@@ -48,6 +48,8 @@ type Result struct {
 	Cached   bool `json:"cached,omitempty"`
 	// Key is empty for a gate that cannot be cached.
 	Key string `json:"key,omitempty"`
+	// Why is the first difference from the gate's last pass, for a gate that ran.
+	Why string `json:"why,omitempty"`
 	// Log is the path of the full output, from the project root.
 	Log      string            `json:"log,omitempty"`
 	Findings []parsers.Finding `json:"findings"`

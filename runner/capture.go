@@ -46,8 +46,8 @@ func (r *run) capture(gate *graph.Gate, in *invocation, logName string) *capture
 		log: r.logs.create(logName), root: r.project.Root,
 	}
 	c.masks, c.longMasks = in.env.Masks(slices.Concat(r.dotenv(c.root), r.dotenv(in.dir)))
-	c.stdout = &stream{parser: c.longMasks.Writer(c.parser.Stdout()), log: c.masks.Writer(c.log)}
-	c.stderr = &stream{parser: c.longMasks.Writer(c.parser.Stderr()), log: c.masks.Writer(c.log)}
+	c.stdout = &stream{parser: c.longMasks.Writer(c.parser.Stdout()), log: c.masks.Writer(r.echo(c.log, Output{Gate: gate.Name}))}
+	c.stderr = &stream{parser: c.longMasks.Writer(c.parser.Stderr()), log: c.masks.Writer(r.echo(c.log, Output{Gate: gate.Name, Stderr: true}))}
 	return c
 }
 

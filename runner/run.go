@@ -35,6 +35,8 @@ type Options struct {
 	Jobs int
 	// Env is the environment that gates inherit; by default this process's.
 	Env []string
+	// Stream asks for Output events.
+	Stream bool
 	// OnEvent hears of the run's progress.
 	OnEvent func(Event)
 }
@@ -109,6 +111,7 @@ func (r *run) verify(ctx context.Context) *report.Verdict {
 	if err != nil {
 		return report.Setup(err)
 	}
+	r.emit(Planned{plan})
 	if r.Fix {
 		r.fix(ctx, plan)
 	}

@@ -67,6 +67,9 @@ func TestAnAllHitRunReadsStartsAndStoresNothing(t *testing.T) {
 	}
 	before := stamps(t, p.cacheDir)
 	r := p.newRun(Options{OnEvent: func(event Event) {
+		if _, planned := event.(Planned); planned {
+			return
+		}
 		if finished, ok := event.(Finished); !ok || !finished.Result.Cached {
 			t.Errorf("not a hit: %#v", event)
 		}

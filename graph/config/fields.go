@@ -57,6 +57,8 @@ func gateFields() []field[gateEntry] {
 		{"optional", false, func(d *decoder, n node, g *gateEntry) { g.Optional = d.bool(n) }},
 		{"enabled", false, func(d *decoder, n node, g *gateEntry) { g.Disabled = !d.bool(n) }},
 		{"report", false, func(d *decoder, n node, g *gateEntry) { g.Report = slashed(d.nonEmptyString(n)) }},
+		{"outputs", false, func(d *decoder, n node, g *gateEntry) { g.Outputs = d.globs(n) }},
+		{"perFile", false, func(d *decoder, n node, g *gateEntry) { g.PerFile = d.bool(n) }},
 		{"failOnOutput", false, func(d *decoder, n node, g *gateEntry) { g.FailOnOutput = d.bool(n) }},
 	}
 }
