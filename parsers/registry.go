@@ -10,8 +10,19 @@ func registry() []tool {
 		eslintJSONTool(),
 
 		// Go.
+		goTestTool(),
+		goBuildTool(),
+		goVetTool(),
+		gofmtTool(),
+		staticcheckTool(),
+		golangciTool(),
 
 		// Python.
+		pytestTool(),
+		unittestTool(),
+		mypyTool(),
+		ruffTool(),
+		pythonTool(),
 
 		// Rust, C, Java and shell.
 

@@ -29,6 +29,9 @@ func (s *sink) record(c candidate) {
 	s.lane.channel.found.add(s.rank, &c)
 }
 
+// asGuess returns a sink for findings that give way to any that are recognised.
+func (s *sink) asGuess() *sink { return &sink{lane: s.lane, tool: s.tool, rank: guessed} }
+
 // before returns the nth line before the current one, for n from 1 to 7.
 func (s *sink) before(n int) string { return s.lane.before(n) }
 
