@@ -11,7 +11,7 @@ import (
 func goBuildTool() tool {
 	return tool{
 		name:     "go-build",
-		starts:   []string{"go: ", "pattern ", "stat ", "no Go files in ", "flag provided but not defined: ", "usage: go "},
+		starts:   []string{"go: ", "pattern ", "stat ", "no Go files in ", "usage: go", "Usage: staticcheck ", "lstat ", "no packages to ", "found packages ", "Run 'go help' for usage."},
 		contains: []string{".go:", "go.mod:", "go.work:", "/compile: signal: ", "/link: signal: ", "/vet: signal: ", "import cycle not allowed"},
 		lines:    func(s *sink) lineReader { return &goBuildReader{sink: s} },
 	}
@@ -39,6 +39,10 @@ func (r *goBuildReader) line(text string) claim {
 		return hold
 	}
 	r.flush()
+	if strings.HasSuffix(text, ": import cycle not allowed") {
+		r.addImportCycle(text)
+		return take
+	}
 	if text != unindent(text) {
 		return pass
 	}
@@ -55,17 +59,21 @@ func (r *goBuildReader) line(text string) claim {
 func (r *goBuildReader) readCommandError(text string) claim {
 	f := Finding{Message: text}
 	at, message, placed := cutPlace(strings.TrimPrefix(text, "go: "))
+	_, isUsage := cutAnyPrefix(text, "usage: go ", "usage: gofmt ", "Usage: staticcheck ")
 	switch {
 	case placed && (strings.HasSuffix(at.file, "go.mod") || strings.HasSuffix(at.file, "go.work")) && strings.HasPrefix(r.before(1), "go: errors parsing"):
 		r.blame(Setup, at.finding(message))
-	case strings.HasSuffix(text, ": import cycle not allowed"):
-		r.add(f)
-	case strings.HasPrefix(text, "usage: go ") && strings.HasPrefix(r.before(1), "flag provided"):
-		r.blame(Setup, Finding{Message: r.before(1)})
+	case strings.HasPrefix(text, "found packages "):
+		packages, dir, _ := strings.Cut(text, ") in ")
+		file := packages[strings.LastIndexByte(packages, '(')+1:]
+		r.asGuess().addTraced(f, stack{{file: dir + "/" + file}})
+	case isUsage && isGoFlagError(r.before(1)), text == "Run 'go help' for usage.":
+		r.asGuess().blame(Setup, Finding{Message: r.before(1)})
 	case isGoSetupError(text):
-		r.blame(Setup, f)
+		// A test that runs go may print the same, and then its failure is heard first.
+		r.asGuess().blame(Setup, f)
 	case strings.Contains(text, "/pkg/tool/") && strings.Contains(text, ": signal: "):
-		r.blame(Infrastructure, f)
+		r.asGuess().blame(Infrastructure, f)
 	default:
 		return pass
 	}
@@ -78,7 +86,25 @@ func isGoSetupError(text string) bool {
 			"updates to go.mod needed", "requires go >= ", "inconsistent vendoring", "-race requires cgo",
 			"error reading go.mod", "cannot load module", "no such file or directory", "unsupported GOOS/GOARCH")
 	}
-	return strings.HasPrefix(text, "no Go files in ") || strings.HasPrefix(text, "stat ") && strings.HasSuffix(text, ": directory not found")
+	if _, ok := cutAnyPrefix(text, "stat ", "lstat "); ok {
+		return strings.HasSuffix(text, ": directory not found") || strings.HasSuffix(text, ": no such file or directory")
+	}
+	return strings.HasPrefix(text, "no Go files in ") || text == "no packages to test" || text == "no packages to vet"
+}
+
+// isGoFlagError reports whether text is the flag package's complaint.
+func isGoFlagError(text string) bool {
+	_, ok := cutAnyPrefix(text, "flag provided but not defined: ", "flag needs an argument: ", `invalid value "`, `invalid boolean value "`)
+	return ok
+}
+
+// addImportCycle reads the last line of a cycle, "imports B from a.go: ...", where the line above names a.go's package.
+func (r *goBuildReader) addImportCycle(text string) {
+	step := strings.TrimSuffix(unindent(text), ": import cycle not allowed")
+	_, file, _ := strings.Cut(step, " from ")
+	importer, _ := cutAnyPrefix(unindent(r.before(1)), "imports ", "package ")
+	importer, _, _ = strings.Cut(importer, " ")
+	r.addTraced(Finding{Message: "import cycle not allowed: " + importer + " " + step}, goPackageFiles(importer, place{file: file}))
 }
 
 func (r *goBuildReader) flush() {

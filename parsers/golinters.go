@@ -39,11 +39,12 @@ func (r *gofmtReader) line(text string) claim {
 // staticcheckTool reads staticcheck's JSON and stylish formats; its default is goBuildTool's.
 func staticcheckTool() tool {
 	return tool{
-		name:    "staticcheck",
-		starts:  []string{"("},
-		lines:   func(s *sink) lineReader { return &staticcheckReader{sink: s} },
-		shapes:  []shape{{"", "location"}},
-		objects: func(s *sink) objectReader { return &staticcheckReader{sink: s} },
+		name:     "staticcheck",
+		starts:   []string{"("},
+		contains: []string{"staticcheck.conf:"},
+		lines:    func(s *sink) lineReader { return &staticcheckReader{sink: s} },
+		shapes:   []shape{{"", "location"}},
+		objects:  func(s *sink) objectReader { return &staticcheckReader{sink: s} },
 	}
 }
 
@@ -54,6 +55,11 @@ type staticcheckReader struct {
 }
 
 func (r *staticcheckReader) line(text string) claim {
+	if message, ok := strings.CutSuffix(text, " (config)"); ok {
+		at, message, _ := cutPlace(message)
+		r.report(at, "config", message, Error)
+		return take
+	}
 	if above := r.before(1); strings.HasSuffix(above, ".go") {
 		r.file = above
 	}
@@ -92,7 +98,7 @@ func (r *staticcheckReader) report(at place, code, message string, severity Seve
 func golangciTool() tool {
 	return tool{
 		name:     "golangci-lint",
-		starts:   []string{"Error: can't load config", "Error: unknown linters", "Error: parallel golangci-lint", "level=error msg="},
+		starts:   []string{"Error: can't load config", "Error: unknown linters", "Error: parallel golangci-lint", "level=error msg=", "The command is terminated due to an error: unknown "},
 		contains: []string{"unknown linters: "},
 		lines:    func(s *sink) lineReader { return golangciReader{s} },
 		shapes:   []shape{{"Issues[]", "FromLinter"}},
@@ -104,11 +110,15 @@ type golangciReader struct{ *sink }
 
 func (r golangciReader) line(text string) claim {
 	message, found := cutAnyPrefix(text, "Error: ", `level=error msg="`)
+	if flag, ok := strings.CutPrefix(text, "The command is terminated due to an error: unknown "); ok && containsAny(flag, "flag", "command ") {
+		r.blame(Setup, Finding{Message: "unknown " + flag})
+		return take
+	}
 	f := Finding{Message: strings.TrimSuffix(message, `"`)}
 	switch {
 	case !found:
 		return pass
-	case strings.HasPrefix(message, "can't load config: "), containsAny(message, "unknown linters: ", "no go files to analyze"):
+	case strings.HasPrefix(message, "can't load config: "), containsAny(message, "unknown linters: ", "no go files to analyze", "typechecking error: pattern "):
 		r.blame(Setup, f)
 	case containsAny(message, "parallel golangci-lint is running", "Timeout exceeded: try increasing it", "[runner] Panic: "):
 		r.blame(Infrastructure, f)

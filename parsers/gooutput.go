@@ -1,6 +1,9 @@
 package parsers
 
-import "strings"
+import (
+	"path/filepath"
+	"strings"
+)
 
 // goTrace gathers the frames of a Go panic or race report, innermost first.
 type goTrace struct{ frames stack }
@@ -16,7 +19,7 @@ func (t *goTrace) add(line string) bool {
 	at, found := parsePlace(body)
 	// The runtime's frames would fill the stack before a timeout's last goroutine.
 	if found && !containsAny(at.file, "/src/runtime/", "/src/testing/", "/pkg/mod/", "/vendor/", "_testmain.go") {
-		t.frames.addOuter(at)
+		t.frames = t.frames.withGoFile(at)
 	}
 	return found
 }
@@ -83,14 +86,27 @@ func cutGoPlace(s string) (at place, message string, found bool) {
 	return at, message, found && strings.HasSuffix(strings.TrimRight(s[:len(s)-len(message)], " \t"), ":")
 }
 
-// goPackageFiles lists where a file of the package with that import path may be,
-// likeliest first: the path's ends, since its beginning is the module's name.
-func goPackageFiles(importPath string, at place) (candidates stack) {
-	if strings.ContainsAny(at.file, `/\`) {
-		return nil
+// withGoFile adds where a file may be. One that is named by its import path, as
+// with -trimpath, is at some end of that path, whose beginning is the module's name.
+func (s stack) withGoFile(at place) stack {
+	if _, isStandard := cutAnyPrefix(at.file, "runtime/", "testing/"); isStandard || isLibrary(at.file) {
+		return s
 	}
-	for rest := importPath; rest != ""; _, rest, _ = strings.Cut(rest, "/") {
-		candidates.addOuter(place{rest + "/" + at.file, at.line, at.column})
+	s.addOuter(at)
+	if filepath.IsAbs(at.file) || strings.Contains(at.file, "@v") {
+		return s
 	}
-	return candidates
+	for len(s) < maxFrames && strings.Contains(at.file, "/") {
+		_, at.file, _ = strings.Cut(at.file, "/")
+		s.addOuter(at)
+	}
+	return s
+}
+
+// goPackageFiles lists where a file that a test of that package logged may be.
+func goPackageFiles(importPath string, at place) stack {
+	if importPath != "" && !strings.ContainsAny(at.file, `/\`) {
+		at.file = importPath + "/" + at.file
+	}
+	return stack{}.withGoFile(at)
 }

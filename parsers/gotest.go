@@ -13,20 +13,11 @@ const maxGoPending = 256
 func goTestTool() tool {
 	return tool{
 		name:    "go-test",
-		starts:  []string{"--- FAIL: ", "=== RUN ", "panic: ", "fatal error: ", "WARNING: DATA RACE"},
+		starts:  []string{"--- FAIL: ", "=== RUN ", "panic: ", "fatal error: ", "WARNING: DATA RACE", "FAIL\t", "Usage of "},
 		lines:   func(s *sink) lineReader { return &goTestReader{sink: s, sourceReads: new(int)} },
 		shapes:  []shape{{"", "Action"}},
-		objects: func(s *sink) objectReader { return &goTestJSONReader{sink: s, packages: map[string]*goTestReader{}} },
+		objects: func(s *sink) objectReader { return &goTestJSONReader{sink: s, packages: map[string]*goTestPackage{}} },
 	}
-}
-
-// goFailure is a failed test, a panic or a race.
-type goFailure struct {
-	test string
-	log  *goTestLog
-	// crash is the first line of a panic or race, whose frames are in trace.
-	crash string
-	trace goTrace
 }
 
 // goTestReader reads one package at a time. Its name comes last, so failures wait for it.
@@ -37,29 +28,41 @@ type goTestReader struct {
 	// logs has those of the tests that -v shows running.
 	logs map[string]*goTestLog
 	// test is the one that prints now, and log takes its lines.
-	test     string
-	log      *goTestLog
+	test string
+	log  *goTestLog
+	// depth is the indentation of its "--- FAIL".
+	depth    int
 	failures []*goFailure
 	// crash is the failure whose trace is being printed.
 	crash  *goFailure
 	active bool
 	// inExample is set in an example's "got:" and "want:".
 	inExample bool
+	// badFlag is the test binary's complaint, if it printed its usage.
+	badFlag string
 }
 
-func (r *goTestReader) line(text string) claim {
+func (r *goTestReader) line(text string) claim { return r.read(text, r.before) }
+
+// read takes a line; before gives those above it, which -json hides from the lane.
+func (r *goTestReader) read(text string, before func(n int) string) claim {
 	body := unindent(text)
 	if rest, ended := cutAnyPrefix(text, "FAIL\t", "ok  \t"); ended {
-		r.importPath, _, _ = strings.Cut(rest, "\t")
-		if text[0] == 'o' {
-			r.failures = nil // Whatever it printed, the package passed.
-		}
-		r.active = true
-		r.flush()
+		r.endPackage(rest, text[0] == 'o', before)
 		return take
 	}
+	if r.crash != nil && before(1) == "\trunning tests:" {
+		r.crash.test, _, _ = strings.Cut(body, " (")
+	}
+	indent := len(text) - len(body)
+	if indent > 0 && indent <= r.depth {
+		r.returnToParent(indent)
+	}
 	switch {
-	case r.readMarker(body):
+	case strings.HasPrefix(text, "Usage of ") && strings.Contains(text, ".test") && isGoFlagError(before(1)):
+		r.badFlag = before(1)
+		return watch
+	case r.readMarker(body, indent):
 		r.active, r.crash, r.inExample = true, nil, false
 	case text == "FAIL" || text == "PASS":
 		r.log, r.crash, r.inExample = nil, nil, false
@@ -81,7 +84,7 @@ func (r *goTestReader) line(text string) claim {
 }
 
 // readMarker reads "=== RUN   TestA" and "--- FAIL: TestA (0.00s)".
-func (r *goTestReader) readMarker(body string) bool {
+func (r *goTestReader) readMarker(body string, indent int) bool {
 	if name, ok := cutAnyPrefix(body, "=== RUN ", "=== CONT ", "=== NAME ", "=== PAUSE "); ok {
 		r.follow(unindent(name))
 		return true
@@ -104,12 +107,24 @@ func (r *goTestReader) readMarker(body string) bool {
 		}
 		f.test, f.log = r.test, r.log
 	}
-	r.fail(&goFailure{test: r.test, log: r.log})
+	r.depth = indent
+	r.fail(&goFailure{test: r.test, log: r.log, depth: indent})
 	return true
 }
 
+// returnToParent follows the test that a line of that indentation belongs to,
+// since a test may log after its subtests have failed.
+func (r *goTestReader) returnToParent(indent int) {
+	for _, f := range slices.Backward(r.failures) {
+		if f.crash == "" && f.depth < indent {
+			r.test, r.log, r.depth = f.test, f.log, f.depth
+			return
+		}
+	}
+}
+
 func (r *goTestReader) follow(test string) {
-	r.test = strings.Clone(test)
+	r.test, r.depth = strings.Clone(test), 0
 	if r.log = r.logs[test]; r.log != nil {
 		return
 	}
@@ -146,46 +161,8 @@ func (r *goTestReader) readCrash(text string) bool {
 	if r.crash == nil {
 		return false
 	}
-	if r.before(1) == "\trunning tests:" {
-		r.crash.test, _, _ = strings.Cut(unindent(text), " (")
-	}
 	if r.crash.trace.add(text); text == "==================" {
 		r.crash = nil
 	}
 	return true
-}
-
-func (r *goTestReader) flush() {
-	r.report()
-	*r = goTestReader{sink: r.sink, sourceReads: r.sourceReads}
-}
-
-func (r *goTestReader) report() {
-	for _, f := range r.failures {
-		prefix := "test failed: " + f.test + ": "
-		switch {
-		case f.crash != "" && len(f.trace.frames) == 0: // Only a trace shows that the words are Go's.
-		case f.crash != "" && f.test == "":
-			r.record(candidate{Finding: Finding{Message: f.crash}, frames: f.trace.frames, needsFile: !r.active})
-		case f.crash != "":
-			r.addTraced(Finding{Message: prefix + f.crash}, f.trace.frames)
-		case !r.isExplained(f):
-			if f.log.at.file == "" {
-				f.log.at = goTestDeclaration(r.lane.channel.options.Dir, r.importPath, f.test, r.sourceReads)
-			}
-			message := strings.TrimSuffix(prefix+f.log.message.String(), ": ")
-			r.addTraced(f.log.at.finding(message), append(f.log.trace, goPackageFiles(r.importPath, f.log.at)...))
-		}
-	}
-	r.failures = nil
-}
-
-// isExplained reports whether f only echoes a subtest's failure, a panic or a race.
-func (r *goTestReader) isExplained(f *goFailure) bool {
-	silent := f.log.message.empty() || f.log.at.file == "testing.go"
-	return !f.log.settled && slices.ContainsFunc(r.failures, func(other *goFailure) bool {
-		rest, related := strings.CutPrefix(other.test, f.test)
-		crashed := len(other.trace.frames) > 0
-		return related && (strings.HasPrefix(rest, "/") || rest == "" && crashed) || silent && crashed && f.log.at.file != ""
-	})
 }

@@ -10,9 +10,15 @@ import (
 // goTestJSONReader hands the text in go test's events to a reader for each package.
 type goTestJSONReader struct {
 	*sink
-	packages    map[string]*goTestReader
+	packages    map[string]*goTestPackage
 	build       goBuildReader
 	sourceReads int
+}
+
+// goTestPackage is a package's reader and its last lines, nearest first.
+type goTestPackage struct {
+	goTestReader
+	above [2]string
 }
 
 func (r *goTestJSONReader) object(o object) bool {
@@ -33,14 +39,15 @@ func (r *goTestJSONReader) object(o object) bool {
 			if len(r.packages) == maxGoPending {
 				r.flush()
 			}
-			p = &goTestReader{sink: r.sink, sourceReads: &r.sourceReads}
+			p = &goTestPackage{goTestReader: goTestReader{sink: r.sink, sourceReads: &r.sourceReads}}
 			r.packages[strings.Clone(importPath)] = p
 		}
 		if test := o.text("Test"); test != "" && test != p.test {
 			p.follow(test)
 		}
 		p.importPath, p.active = importPath, true
-		p.line(text)
+		p.read(text, func(n int) string { return p.above[n-1] })
+		p.above = [...]string{text, p.above[0]}
 	case "pass", "fail", "skip":
 		if p != nil && o.text("Test") == "" {
 			p.flush()

@@ -6,19 +6,23 @@ import "strings"
 type hypothesisReport struct {
 	example excerpt
 	// open is set until the call's closing bracket.
-	open bool
+	open     bool
+	stateful bool
 	// decorator and seed are the two ways to replay that it may print.
 	decorator, seed string
 }
 
 // read reports whether an unindented line is part of the note.
 func (h *hypothesisReport) read(body string) bool {
-	call, begins := cutAnyPrefix(body, "Falsifying example: ", "Falsifying explicit example: ",
-		"Failing test case: ", "Failing explicit example: ")
-	if begins {
+	call, begins := cutAnyPrefix(body, "Falsifying example:", "Falsifying explicit example:",
+		"Failing test case:", "Failing explicit example:")
+	if call = unindent(call); begins {
 		h.example.reset()
-		h.example.add(call)
 		h.open = strings.HasSuffix(call, "(")
+		// A state machine's steps follow on lines of their own.
+		if h.stateful = call == "<state machine>" || call == ""; !h.stateful {
+			h.example.add(call)
+		}
 		return true
 	}
 	if _, rest, ok := strings.Cut(body, "@reproduce_failure("); ok {
@@ -30,7 +34,9 @@ func (h *hypothesisReport) read(body string) bool {
 		h.seed, _, _ = strings.Cut(rest, ")")
 		return true
 	}
-	if h.open {
+	if h.stateful && strings.Contains(body, "state") {
+		h.example.add(body + ";")
+	} else if h.open && !strings.HasPrefix(body, "self=") {
 		h.open = body != ")"
 		code, _, _ := strings.Cut(body, "  # ")
 		h.example.add(code)
@@ -51,8 +57,8 @@ func (h *hypothesisReport) attach(f Finding) Finding {
 		replay = h.decorator
 	case h.seed != "":
 		replay = "@seed(" + h.seed + ")"
-	case arguments == "":
-		replay = "the steps shown"
+	case h.stateful:
+		replay = "those steps"
 	}
 	f.Counterexample, f.Seed = call, h.seed
 	// The first line is what a hint shows, and is never cut away.

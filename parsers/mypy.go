@@ -47,6 +47,9 @@ func (r *mypyReader) line(text string) claim {
 	if !found {
 		return pass
 	}
+	if level == "note" && strings.HasPrefix(message, "In ") && strings.HasSuffix(message, ":") {
+		return take // The heading of --show-error-context.
+	}
 	r.pending, r.wrapped = at.finding(""), []string{message}
 	r.pending.Severity = severityOf(level)
 	return hold

@@ -179,6 +179,10 @@ func (r *pytestReader) flush() {
 	case r.own.Message != "":
 		r.blame(Setup, r.own)
 	case f.Message != "":
+		// A failure to collect, or a worker's crash, is headed by its file.
+		if file, _ := cutAnyPrefix(strings.TrimSuffix(r.title, ": "), "error collecting ", "test failed: "); isPythonFile(file) {
+			f.File = file
+		}
 		r.addTraced(f, frames)
 		r.detailed = true
 	}

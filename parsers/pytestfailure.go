@@ -34,7 +34,7 @@ func (p *pytestFailure) add(text string) {
 		p.frames = nil
 	} else if at, _, ok := cutPyPlace(text); ok {
 		p.frames.addInner(at)
-	} else {
+	} else if !strings.HasPrefix(text, "[gw") { // pytest-xdist names its worker.
 		p.other.add(text)
 	}
 }

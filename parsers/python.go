@@ -39,7 +39,7 @@ func (r *pythonReader) line(text string) claim {
 			r.flush()
 		}
 	}
-	if !begins && !isFrame && !r.trace.traced {
+	if !begins && !isFrame && !r.trace.traced && !strings.HasSuffix(r.before(1), pyTracebackHeader) {
 		return r.readLaunchError(text)
 	}
 	// What follows the exception's first line may be another tool's.

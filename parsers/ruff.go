@@ -5,8 +5,6 @@ import (
 	"strings"
 )
 
-const ruffUnformatted = "not formatted: run ruff format"
-
 // ruffTool reads ruff check and ruff format.
 func ruffTool() tool {
 	return tool{
@@ -15,7 +13,7 @@ func ruffTool() tool {
 		ends:     []string{".py:", ".pyi:"},
 		contains: []string{".py:", ".pyi:", ".ipynb:"},
 		lines:    func(s *sink) lineReader { return &ruffReader{sink: s} },
-		shapes:   []shape{{"[]", "noqa_row"}, {"", "noqa_row"}},
+		shapes:   ruffShapes(),
 		objects:  func(s *sink) objectReader { return &ruffReader{sink: s} },
 	}
 }
@@ -40,7 +38,7 @@ func (r *ruffReader) line(text string) claim {
 	if r.inSnippet = r.inSnippet && text != ""; r.inSnippet && !strings.HasPrefix(unindent(text), "--> ") {
 		return hold
 	}
-	if answer := r.diff.read(r.sink, text, ".py", ruffUnformatted); answer != pass {
+	if answer := r.diff.read(r.sink, text, ".py", "ruff would change this: run it without --diff"); answer != pass {
 		return answer
 	}
 	if where, ok := strings.CutPrefix(unindent(text), "--> "); ok {
@@ -79,7 +77,7 @@ func (r *ruffReader) readNotice(text string) claim {
 		return hold
 	}
 	if file, ok := strings.CutPrefix(text, "Would reformat: "); ok {
-		r.add(Finding{File: file, Message: ruffUnformatted})
+		r.add(Finding{File: file, Message: "not formatted: run ruff format"})
 		return take
 	}
 	at, message, placed := cutPlace(strings.TrimPrefix(text, "error: Failed to parse "))
@@ -108,7 +106,7 @@ func (r *ruffReader) report(at place, headline string) bool {
 	code, isName := strings.CutSuffix(word, ":")
 	letters := strings.TrimRight(code, "0123456789")
 	isRule := letters != "" && len(code) >= len(letters)+3 && strings.Trim(letters, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
-	isName = isName && (strings.Contains(code, "-") || code == "unformatted" || code == "SyntaxError")
+	isName = isName && (strings.Contains(code, "-") || code == "unformatted" || code == "io" || code == "SyntaxError")
 	if isRule || isName {
 		r.addRule(at, code, strings.TrimPrefix(unindent(message), "[*] "), Error)
 	}
@@ -119,8 +117,8 @@ func (r *ruffReader) addRule(at place, code, message string, severity Severity) 
 	f := at.finding(message + " (" + code + ")")
 	f.Code, f.Severity = code, severity
 	// A path that does not exist is reported as a rule's finding.
-	if (code == "E902" || code == "io-error") && strings.HasSuffix(message, "(os error 2)") {
-		r.blame(Setup, Finding{Code: code, Message: at.file + ": " + message})
+	if (code == "E902" || code == "io" || code == "io-error") && strings.HasSuffix(message, "(os error 2)") {
+		r.blame(Setup, Finding{Code: code, Message: at.file + ": " + unindent(message[strings.LastIndexByte(message, ':')+1:])})
 	} else {
 		r.add(f)
 	}
@@ -147,15 +145,6 @@ func (r *ruffReader) flush() {
 		r.blame(Setup, r.config.finding(cmp.Or(r.causes.String(), "ruff failed")))
 	}
 	*r = ruffReader{sink: r.sink}
-}
-
-func (r *ruffReader) object(o object) bool {
-	at := place{o.text("filename"), o.number("location.row"), o.number("location.column")}
-	if at.file == "" {
-		return false
-	}
-	r.addRule(at, cmp.Or(o.text("code"), "invalid-syntax"), o.text("message"), severityOf(o.text("severity")))
-	return true
 }
 
 // parseRuffPlace reads "file:line:column". A notebook's line counts within a cell, so it is left out.
