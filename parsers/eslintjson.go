@@ -20,12 +20,9 @@ func (r eslintJSONReader) object(o object) bool {
 	if f.File == "" || f.Message == "" {
 		return false
 	}
-	if f.Code != "" {
-		f.Message += " (" + f.Code + ")"
-	}
 	if o.number("severity") != errorLevel {
 		f.Severity = Warning
 	}
-	r.add(f)
+	r.add(withLintRule(f))
 	return true
 }

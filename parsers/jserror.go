@@ -10,6 +10,8 @@ type jsError struct {
 	property failedProperty
 	// traced is set by the first frame, which ends the message.
 	traced bool
+	// asserted is the trace of a failed property's assert, once its cause has begun.
+	asserted stack
 }
 
 // add takes the next line. The caller leaves out the runner's own, such as quoted source.
@@ -25,8 +27,20 @@ func (e *jsError) add(line string) {
 				e.frames.addOuter(whole)
 			}
 		}
+	} else if cause, ok := cutAnyPrefix(unindent(line), "Caused by: ", "[cause]: ", "Cause:"); ok && e.traced {
+		e.beginCause(cause)
 	} else if !e.property.read(line) && !e.traced {
 		e.message.add(line)
+	}
+}
+
+// beginCause reopens the message. A property's cause is the assertion that failed.
+func (e *jsError) beginCause(headline string) {
+	if e.traced = false; headline != "" {
+		e.message.add("caused by: " + headline)
+	}
+	if e.property.seed != "" && e.asserted == nil {
+		e.asserted, e.frames = e.frames, nil
 	}
 }
 
@@ -34,6 +48,7 @@ func (e *jsError) add(line string) {
 // is to be reported with addTraced and e.frames.
 func (e *jsError) finding(test string) Finding {
 	f := Finding{Message: e.message.String()}
+	e.frames, e.asserted = append(e.frames, e.asserted...), nil
 	if replay := e.property.describe(); replay != "" {
 		// The replay goes first, where no long message can push it out of a hint.
 		f.Message = replay + "\n" + f.Message

@@ -8,6 +8,18 @@ func registry() []tool {
 		tscTool(),
 		bunTestTool(),
 		eslintJSONTool(),
+		eslintTool(),
+		biomeTool(),
+		oxlintTool(),
+		prettierTool(),
+		denoTool(),
+		vitestTool(),
+		vitestTAPTool(),
+		jestTool(),
+		jestJSONTool(),
+		nodeTestTool(),
+		nodeMemoryTool(),
+		jsSetupTool(),
 
 		// Go.
 		goTestTool(),
@@ -25,8 +37,20 @@ func registry() []tool {
 		pythonTool(),
 
 		// Rust, C, Java and shell.
+		cargoTestTool(),
+		rustcTool(),
+		rustfmtTool(),
+		cargoFailureTool(),
+		linkerTool(),
+		shellCheckTool(),
+		gccTool(),
+		javacTool(),
+		makeTool(),
+		sarifTool(),
+		junitTool(),
 
 		// Formats and failures that belong to no one tool.
+		annotationsTool(),
 		fastCheckTool(),
 		findingsJSONTool(),
 		stackTraceTool(),

@@ -1,6 +1,9 @@
 package parsers
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
 // stackTraceTool reads a JavaScript stack trace that no test runner explains.
 func stackTraceTool() tool {
@@ -22,7 +25,12 @@ func (r *stackTraceReader) line(text string) claim {
 		return pass
 	}
 	if !r.failure.traced {
-		r.failure.add(r.headline())
+		headline := r.headline()
+		r.failure.add(headline)
+		// Node puts the place of a syntax error above it, and none of it in the trace.
+		if at, ok := parsePlace(r.before(5)); ok && strings.HasPrefix(headline, "SyntaxError: ") {
+			r.failure.frames.addOuter(at)
+		}
 	}
 	r.failure.add(text)
 	return hold
@@ -45,7 +53,12 @@ func (r *stackTraceReader) headline() (line string) {
 
 func (r *stackTraceReader) flush() {
 	if len(r.failure.frames) > 0 && !r.failure.message.empty() {
-		r.record(candidate{Finding: r.failure.finding(""), frames: r.failure.frames, needsFile: true})
+		c := candidate{Finding: r.failure.finding(""), frames: r.failure.frames, needsFile: true}
+		// Jest lets an error in its config pass as it is.
+		if strings.HasPrefix(path.Base(c.frames[0].file), "jest.config.") {
+			c.cause = Setup
+		}
+		r.record(c)
 	}
 	r.failure = jsError{}
 }
