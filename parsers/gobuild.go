@@ -11,7 +11,7 @@ import (
 func goBuildTool() tool {
 	return tool{
 		name:     "go-build",
-		starts:   []string{"go: ", "pattern ", "stat ", "no Go files in ", "usage: go", "Usage: staticcheck ", "lstat ", "no packages to ", "found packages ", "Run 'go help' for usage."},
+		starts:   []string{"go: ", "pattern ", "stat ", "no Go files in ", "usage: go", "Usage: staticcheck ", "lstat ", "-: ", "no packages to ", "found packages ", "Run 'go help' for usage."},
 		contains: []string{".go:", "go.mod:", "go.work:", "/compile: signal: ", "/link: signal: ", "/vet: signal: ", "import cycle not allowed"},
 		lines:    func(s *sink) lineReader { return &goBuildReader{sink: s} },
 	}
@@ -61,7 +61,7 @@ func (r *goBuildReader) readCommandError(text string) claim {
 	at, message, placed := cutPlace(strings.TrimPrefix(text, "go: "))
 	_, isUsage := cutAnyPrefix(text, "usage: go ", "usage: gofmt ", "Usage: staticcheck ")
 	switch {
-	case placed && (strings.HasSuffix(at.file, "go.mod") || strings.HasSuffix(at.file, "go.work")) && strings.HasPrefix(r.before(1), "go: errors parsing"):
+	case placed && (strings.HasSuffix(at.file, "go.mod") || strings.HasSuffix(at.file, "go.work")) && strings.Contains(r.before(1), "go: errors parsing"):
 		r.blame(Setup, at.finding(message))
 	case strings.HasPrefix(text, "found packages "):
 		packages, dir, _ := strings.Cut(text, ") in ")
@@ -69,7 +69,7 @@ func (r *goBuildReader) readCommandError(text string) claim {
 		r.asGuess().addTraced(f, stack{{file: dir + "/" + file}})
 	case isUsage && isGoFlagError(r.before(1)), text == "Run 'go help' for usage.":
 		r.asGuess().blame(Setup, Finding{Message: r.before(1)})
-	case isGoSetupError(text):
+	case isGoSetupError(strings.TrimSuffix(strings.TrimPrefix(text, "-: "), " (compile)")): // As staticcheck quotes it.
 		// A test that runs go may print the same, and then its failure is heard first.
 		r.asGuess().blame(Setup, f)
 	case strings.Contains(text, "/pkg/tool/") && strings.Contains(text, ": signal: "):

@@ -118,7 +118,7 @@ func (r golangciReader) line(text string) claim {
 	switch {
 	case !found:
 		return pass
-	case strings.HasPrefix(message, "can't load config: "), containsAny(message, "unknown linters: ", "no go files to analyze", "typechecking error: pattern "):
+	case strings.HasPrefix(message, "can't load config: "), containsAny(message, "unknown linters: ", "no go files to analyze", "typechecking error: pattern ", "go: errors parsing go."):
 		r.blame(Setup, f)
 	case containsAny(message, "parallel golangci-lint is running", "Timeout exceeded: try increasing it", "[runner] Panic: "):
 		r.blame(Infrastructure, f)

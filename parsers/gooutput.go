@@ -6,7 +6,11 @@ import (
 )
 
 // goTrace gathers the frames of a Go panic or race report, innermost first.
-type goTrace struct{ frames stack }
+type goTrace struct {
+	frames stack
+	// traced is set by any frame, the runtime's too.
+	traced bool
+}
 
 // add reports whether line is a frame's place, as in "\t/src/a.go:12 +0x1d".
 func (t *goTrace) add(line string) bool {
@@ -17,6 +21,7 @@ func (t *goTrace) add(line string) bool {
 	body, _, _ = strings.Cut(body, " +0x")
 	body, _, _ = strings.Cut(body, " fp=0x")
 	at, found := parsePlace(body)
+	t.traced = t.traced || found
 	// The runtime's frames would fill the stack before a timeout's last goroutine.
 	if found && !containsAny(at.file, "/src/runtime/", "/src/testing/", "/pkg/mod/", "/vendor/", "_testmain.go") {
 		t.frames = t.frames.withGoFile(at)

@@ -62,7 +62,7 @@ func (r *goTestReader) read(text string, before func(n int) string) claim {
 	case strings.HasPrefix(text, "Usage of ") && strings.Contains(text, ".test") && isGoFlagError(before(1)):
 		r.badFlag = before(1)
 		return watch
-	case r.readMarker(body, indent):
+	case !r.isQuoted(indent) && r.readMarker(body, indent):
 		r.active, r.crash, r.inExample = true, nil, false
 	case text == "FAIL" || text == "PASS":
 		r.log, r.crash, r.inExample = nil, nil, false
@@ -81,6 +81,12 @@ func (r *goTestReader) read(text string, before func(n int) string) claim {
 		}
 	}
 	return hold
+}
+
+// isQuoted reports whether a line of that indentation continues a logged message.
+func (r *goTestReader) isQuoted(indent int) bool {
+	const step = 4
+	return r.log != nil && r.log.at.file != "" && indent > r.depth+step
 }
 
 // readMarker reads "=== RUN   TestA" and "--- FAIL: TestA (0.00s)".

@@ -52,6 +52,8 @@ func (r *goTestReader) report() {
 	for _, f := range r.failures {
 		prefix := "test failed: " + f.test + ": "
 		switch {
+		case !r.active && r.isToolOutOfMemory(f):
+			r.asGuess().blame(Infrastructure, Finding{Message: f.crash})
 		case !f.isReal():
 		case f.crash != "" && f.test == "":
 			r.record(candidate{Finding: Finding{Message: f.crash}, frames: f.trace.frames, needsFile: !r.active})
@@ -66,6 +68,13 @@ func (r *goTestReader) report() {
 		}
 	}
 	r.failures = nil
+}
+
+// isToolOutOfMemory reports whether a Go program that is not the project's ran out of memory.
+func (r *goTestReader) isToolOutOfMemory(f *goFailure) bool {
+	return f.trace.traced && strings.HasPrefix(f.crash, "fatal error: ") &&
+		containsAny(f.crash, "out of memory", "cannot allocate memory", "failed to reserve") &&
+		!slices.ContainsFunc(f.trace.frames, func(frame place) bool { return r.exists(frame.file) })
 }
 
 // isExplained reports whether f only echoes a subtest's failure, a panic or a race.

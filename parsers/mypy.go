@@ -37,7 +37,10 @@ func (r *mypyReader) line(text string) claim {
 	}
 	r.flush()
 	if strings.Contains(text, "error: INTERNAL ERROR") && strings.Contains(text, "mypy") {
-		r.blame(Infrastructure, Finding{Message: text})
+		r.blame(Infrastructure, Finding{Message: "mypy crashed: INTERNAL ERROR; --show-traceback says where"})
+		return take
+	}
+	if strings.HasPrefix(message, "please use --show-traceback") {
 		return take
 	}
 	if _, ok := cutAnyPrefix(text, "mypy: error: ", "mypy: can't read file", "There are no .py[i] files"); ok {

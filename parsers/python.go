@@ -105,6 +105,10 @@ func (r *unittestReader) line(text string) claim {
 		r.captured = true
 	case !r.captured:
 		r.trace.add(text)
+		// A test that could not be loaded may have an exception and no traceback.
+		if !r.trace.traced && isRule(r.before(1), "-") && text != pyTracebackHeader {
+			r.trace.message.add(text)
+		}
 	}
 	return hold
 }
