@@ -2,6 +2,7 @@ package parsers
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -131,7 +132,7 @@ func (c *catalog) match(head uint16, text string) (woken toolSet) {
 // lookup returns the tool of that name, or the empty set.
 func (c *catalog) lookup(name string) toolSet {
 	for i := range c.tools {
-		if name != "" && c.tools[i].name == name {
+		if name != "" && (c.tools[i].name == name || slices.Contains(c.tools[i].aliases, name)) {
 			return 1 << i
 		}
 	}

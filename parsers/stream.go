@@ -12,7 +12,7 @@ func Names() []string {
 	var names []string
 	for _, t := range registry() {
 		if t.name != "" {
-			names = append(names, t.name)
+			names = append(append(names, t.name), t.aliases...)
 		}
 	}
 	return append(names, rawParser)

@@ -6,6 +6,8 @@ import "github.com/tidwall/gjson"
 type tool struct {
 	// name is what a gate writes in "parser"; empty if it is only ever recognised.
 	name string
+	// aliases are further names, for tools that share a format.
+	aliases []string
 	// rank is how far its findings are trusted when the gate does not name it.
 	rank rank
 	// starts wakes the reader for a line that begins so, indentation aside.
