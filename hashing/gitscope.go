@@ -20,11 +20,13 @@ type gitScope struct {
 	ignored bool // the directory itself is, so only what is tracked counts
 }
 
-// sees reports whether "auto" takes the entry.
+// sees reports whether "auto" takes the entry. Without a scope, nothing is ignored.
 func (g *gitScope) sees(c *candidate) bool {
 	switch {
-	case c.kind == special || c.opaque:
+	case c.kind == special || c.opaque || c.sealed:
 		return false
+	case g == nil:
+		return true
 	case c.kind != directory && !g.ignored && strings.HasPrefix(c.name, ".env"):
 		return true
 	case g.ignored || g.rules.Ignores(c.name, c.kind == directory):
@@ -42,6 +44,12 @@ func (s *Snapshot) tracks(dir, name string) bool {
 	}
 	g := s.scopeAt(dir)
 	return g.tracks(g.below(name))
+}
+
+// GitState says whether git tracks the file at an absolute path, and whether it would ignore it.
+func (s *Snapshot) GitState(path string) (tracked, ignored bool) {
+	g, name := s.scopeAt(filepath.Dir(path)), filepath.Base(path)
+	return g.tracks(g.below(name)), g.ignored || g.rules.Ignores(name, false)
 }
 
 func (s *Snapshot) scopeAt(dir string) *gitScope {

@@ -48,14 +48,14 @@ type nodeKey struct {
 // as c, or nil if it is not entered.
 func (s *Snapshot) descend(path string, from *selection, c candidate, viaLink bool) *node {
 	untracked := func() bool { return from.named || !s.tracks(filepath.Dir(path), filepath.Base(path)) }
-	c.opaque = c.opaque || s.isPrivate(path) && untracked()
+	c.sealed = c.sealed || s.isPrivate(path) && untracked()
 	inner := from.step(&c)
 	if inner == nil {
 		return nil
 	}
 	h := handle{path: path}
 	defer h.close()
-	if !c.opaque && s.folder(&h).isOpaque() && untracked() {
+	if !c.opaque && !c.sealed && s.folder(&h).isOpaque() && untracked() {
 		c.opaque = true
 		inner = from.step(&c)
 	}
@@ -102,7 +102,8 @@ func (s *Snapshot) fill(n *node, h *handle) {
 		git = s.scope(f, h)
 	}
 	candidateOf := func(e *entry) candidate {
-		return candidate{e.name, e.kind, isOpaqueName(e.name) && (wanted.named || !s.tracks(f.path, e.name)), git}
+		opaque := isOpaqueName(e.name) && (wanted.named || !s.tracks(f.path, e.name))
+		return candidate{e.name, e.kind, opaque, e.name == ".git", git}
 	}
 	var directories []int
 	consider := func(e *entry) {
@@ -110,7 +111,7 @@ func (s *Snapshot) fill(n *node, h *handle) {
 		switch {
 		case e.kind == directory:
 			directories = append(directories, len(n.members))
-		case e.kind == symlink && (wanted.takes(&c) || wanted.step(&c) != nil):
+		case e.kind == symlink && (wanted.takes(&c) || wanted.step(&c) != nil && !wanted.excepts(&c)):
 			n.links = append(n.links, link{e.name, c, n})
 		case !wanted.takes(&c):
 			return

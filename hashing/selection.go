@@ -21,6 +21,8 @@ type candidate struct {
 	kind kind
 	// opaque entries are passed over by wildcards: installed dependencies and caches.
 	opaque bool
+	// sealed entries are git's and the engine's own: not even a rule that is inside enters them.
+	sealed bool
 	git    *gitScope
 }
 
@@ -30,7 +32,9 @@ func (r rule) same(other rule) bool {
 }
 
 // reaches reports whether a wildcard of this rule may stand for c.
-func (r *rule) reaches(c *candidate) bool { return !c.opaque || r.exclude || r.inside }
+func (r *rule) reaches(c *candidate) bool {
+	return r.exclude || !c.sealed && (!c.opaque || r.inside)
+}
 
 func (r *rule) matches(s segment, c *candidate) bool {
 	return s.matches(c.name, foldCase && !r.exclude) && (s.kind == literal || r.reaches(c))
@@ -46,7 +50,7 @@ func (r *rule) takes(c *candidate) bool {
 	case visible:
 		return c.git.sees(c)
 	case shared:
-		return !isMarkdown(c.name) && (c.git.ignored && !c.opaque || c.git.sees(c))
+		return !isMarkdown(c.name) && (c.git.sees(c) || !c.opaque && !c.sealed && c.git.ignored)
 	case anyDepth:
 		segments = segments[1:]
 	}
@@ -90,6 +94,8 @@ func appendRule(rules []rule, r rule) []rule {
 // selection is what is wanted from one directory. The last rule to match an entry decides.
 type selection struct {
 	rules []rule
+	// except is what is not wanted, whatever the rules say.
+	except *selection
 	// key is equal for equal selections, so that gates share the walk.
 	key     string
 	whole   bool // the directory counts even when it is empty
@@ -131,7 +137,28 @@ func newSelection(rules []rule) *selection {
 	return s
 }
 
+// less returns the selection without what another takes. Directories that hold
+// only that do not count as empty.
+func (s *selection) less(except *selection) *selection {
+	if s == nil || except == nil {
+		return s
+	}
+	if last := except.rules[len(except.rules)-1]; len(last.segments) == 0 && !last.exclude {
+		return nil
+	}
+	less := *s
+	less.except, less.whole, less.key = except, false, s.key+"\x02"+except.key
+	return &less
+}
+
+func (s *selection) excepts(c *candidate) bool {
+	return s.except != nil && s.except.takes(&candidate{name: c.name, kind: c.kind})
+}
+
 func (s *selection) takes(c *candidate) bool {
+	if s.excepts(c) {
+		return false
+	}
 	for i := len(s.rules) - 1; i >= 0; i-- {
 		if s.rules[i].takes(c) {
 			return !s.rules[i].exclude
@@ -153,6 +180,9 @@ func (s *selection) step(c *candidate) *selection {
 	for _, r := range s.rules {
 		next = r.step(c, next)
 	}
+	if s.except != nil {
+		return newSelection(next).less(s.except.step(&candidate{name: c.name, kind: c.kind}))
+	}
 	if slices.EqualFunc(next, s.rules, rule.same) {
 		return s
 	}
@@ -167,7 +197,7 @@ func (s *selection) withoutGit() *selection {
 			rules[i].segments = nil
 		}
 	}
-	return newSelection(rules)
+	return newSelection(rules).less(s.except)
 }
 
 func isMarkdown(name string) bool {

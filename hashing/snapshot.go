@@ -2,6 +2,7 @@ package hashing
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -52,25 +53,50 @@ func (s *Snapshot) Resolve(dir string) (string, error) {
 // Has reports whether the directory lists the name.
 func (s *Snapshot) Has(dir, name string) bool { return s.folderAt(dir).has(name) }
 
-// Match returns the tree of what the patterns select, seen from dir.
-func (s *Snapshot) Match(dir string, texts []string) *Tree {
+// Match returns the tree of what the patterns select, seen from dir, less what
+// the exceptions do.
+func (s *Snapshot) Match(dir string, texts []string, exceptions ...string) *Tree {
+	patterns, except := parsePatterns(texts), parsePatterns(exceptions)
+	t := s.anchored(dir, patterns, except)
+	if slices.Contains(texts, auto) {
+		exclusions := slices.DeleteFunc(patterns, func(p pattern) bool { return !p.exclude })
+		for _, anchor := range s.Above(dir) {
+			wanted := append([]pattern{{rule{segments: []segment{{kind: shared}}}, anchor}}, exclusions...)
+			s.add(t, part{label: anchor, ambient: true}, paths.From(dir, anchor), selectionAt(dir, anchor, wanted, except))
+		}
+	}
+	return s.finish(t)
+}
+
+// Outputs returns the tree of what a gate writes. Unlike inputs, links are not
+// followed, and a directory that a pattern names is taken whole, caches and all.
+func (s *Snapshot) Outputs(dir string, texts []string) *Tree {
 	patterns := parsePatterns(texts)
+	for i, p := range patterns {
+		patterns[i].inside = len(p.segments) > 0 && p.segments[0].kind == literal
+	}
+	t := s.anchored(dir, patterns, nil).seal()
+	for _, p := range t.parts {
+		for _, l := range p.node.links {
+			if wanted := l.owner.selection; !wanted.takes(&l.candidate) && wanted.names(l.candidate.name) {
+				t.doubt = fmt.Errorf("its outputs lie behind the link %s", path.Join(p.label, l.path))
+			}
+		}
+	}
+	return t
+}
+
+// anchored starts a tree with a part for each directory that patterns start from.
+func (s *Snapshot) anchored(dir string, patterns, except []pattern) *Tree {
 	t := &Tree{snapshot: s}
 	var anchors []string
 	for _, p := range patterns {
 		if !p.exclude && !slices.Contains(anchors, p.anchor) {
 			anchors = append(anchors, p.anchor)
-			s.add(t, part{label: p.anchor}, paths.From(dir, p.anchor), selectionAt(dir, p.anchor, patterns))
+			s.add(t, part{label: p.anchor}, paths.From(dir, p.anchor), selectionAt(dir, p.anchor, patterns, except))
 		}
 	}
-	if slices.Contains(texts, auto) {
-		exclusions := slices.DeleteFunc(patterns, func(p pattern) bool { return !p.exclude })
-		for _, anchor := range s.Above(dir) {
-			wanted := append([]pattern{{rule{segments: []segment{{kind: shared}}}, anchor}}, exclusions...)
-			s.add(t, part{label: anchor, ambient: true}, paths.From(dir, anchor), selectionAt(dir, anchor, wanted))
-		}
-	}
-	return s.finish(t)
+	return t
 }
 
 // Pins returns the tree of the manifests, lock files and toolchain pins from dir upwards.
@@ -104,18 +130,27 @@ func (s *Scanner) Above(dir string) []string {
 }
 
 // selectionAt returns the inclusions that start at anchor, with every exclusion
-// that can reach below it.
-func selectionAt(dir, anchor string, patterns []pattern) *selection {
-	var rules []rule
+// and exception that can reach below it.
+func selectionAt(dir, anchor string, patterns, exceptions []pattern) *selection {
+	var rules, except []rule
 	for _, p := range patterns {
-		if p.anchor == anchor {
-			rules = append(rules, p.rule)
-		} else if p.exclude {
-			p.segments = append(literals(paths.From(dir, p.anchor)), p.segments...)
-			rules = append(rules, p.stepTo(paths.From(dir, anchor))...)
+		if p.anchor == anchor || p.exclude {
+			rules = p.appendAt(rules, dir, anchor)
 		}
 	}
-	return newSelection(rules)
+	for _, p := range exceptions {
+		except = p.appendAt(except, dir, anchor)
+	}
+	return newSelection(rules).less(newSelection(except))
+}
+
+// appendAt appends what is left of the pattern at another anchor.
+func (p pattern) appendAt(rules []rule, dir, anchor string) []rule {
+	if p.anchor == anchor {
+		return append(rules, p.rule)
+	}
+	p.segments = append(literals(paths.From(dir, p.anchor)), p.segments...)
+	return append(rules, p.stepTo(paths.From(dir, anchor))...)
 }
 
 // stepTo returns what is left at dir of a rule that starts at the filesystem's root.
@@ -133,6 +168,10 @@ func (r rule) stepTo(dir string) []rule {
 
 // add appends a directory to the tree, if anything is selected from it.
 func (s *Snapshot) add(t *Tree, p part, dir string, wanted *selection) {
+	if wanted == nil {
+		return
+	}
+	t.reaches = append(t.reaches, reach{dir, wanted})
 	h := handle{path: dir}
 	defer h.close()
 	if path.IsAbs(p.label) && s.target(dir).absent() {

@@ -8,6 +8,7 @@ import (
 // Tree is a set of files as one snapshot saw them.
 type Tree struct {
 	snapshot *Snapshot
+	reaches  []reach
 	parts    []part
 	digest   Digest
 	files    int
@@ -25,6 +26,10 @@ type part struct {
 
 func (s *Snapshot) finish(t *Tree) *Tree {
 	s.follow(t)
+	return t.seal()
+}
+
+func (t *Tree) seal() *Tree {
 	data := make([]byte, 0, 512)
 	for _, p := range t.parts {
 		if !p.single || p.linked {

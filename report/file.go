@@ -25,7 +25,7 @@ func (t Timestamp) MarshalJSON() ([]byte, error) {
 // JSON returns the content of verdict.json: indented, and ending in a newline.
 func (v *Verdict) JSON() []byte { return indented(v) }
 
-func indented[T Verdict | Briefing](v *T) []byte {
+func indented[T Verdict | Briefing | []Forecast](v *T) []byte {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)

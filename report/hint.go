@@ -126,6 +126,8 @@ func whyIdle(run Run) string {
 		return "nothing changed that they check; run without --changed"
 	case len(results) > 0:
 		return fmt.Sprintf("every gate was skipped (%s: %s)", results[0].Gate, plain.Line(results[0].completed().Note))
+	case len(run.Filtered) > 0 && run.ChangedOnly:
+		return "nothing changed that affects a selected gate"
 	case len(run.Filtered) > 0:
 		return "--only or --max-cost held every gate back"
 	}

@@ -1,40 +1,25 @@
 package runner
 
 import (
+	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/hyperfixer/hyperfixer/cas"
 	"github.com/hyperfixer/hyperfixer/hashing"
-	"github.com/hyperfixer/hyperfixer/parsers"
-	"github.com/hyperfixer/hyperfixer/report"
 )
 
 // commitEvery bounds the work that a killed run loses, and the time spent saving it.
 const commitEvery = 2 * time.Second
 
-// pass is the record of a gate that passed. Its texts hold marks in place of the
-// project's path and the environment's values. Its only blob, if any, is the log.
-type pass struct {
-	DurationMs    int64             `json:"durationMs"`
-	Findings      []parsers.Finding `json:"findings,omitempty"`
-	FindingsTotal int               `json:"findingsTotal,omitempty"`
-	OutputTail    string            `json:"outputTail,omitempty"`
-}
-
-// cache keeps passes in the store. Its faults are warnings and misses.
+// cache is a run's use of the store. Its faults are warnings and misses.
 type cache struct {
 	run       *run
 	cas       *cas.Store
-	home      func()
+	home      func() // makes the directory that holds the store
 	committed time.Time
 	troubled  sync.Once
 }
@@ -52,107 +37,25 @@ func newCache(r *run) *cache {
 	return c
 }
 
-// recall settles the task if the cache holds a pass for it.
-func (c *cache) recall(ctx context.Context, t *task) {
-	if c.run.NoCache || t.settled() || t.uncacheable != nil {
-		return
-	}
-	record, err := c.cas.Get(ctx, t.key)
-	var p pass
-	if err == nil {
-		err = json.Unmarshal(record.Data, &p)
-	}
-	if err != nil || p.DurationMs > t.Gate.Timeout.Milliseconds() {
+func (c *cache) get(ctx context.Context, key hashing.Digest) (cas.Record, bool) {
+	record, err := c.cas.Get(ctx, key)
+	c.trouble(ctx, err)
+	return record, err == nil
+}
+
+func (c *cache) readBlob(ctx context.Context, blob hashing.Digest) ([]byte, error) {
+	var data bytes.Buffer
+	if err := c.cas.ReadBlob(ctx, blob, &data); err != nil {
 		c.trouble(ctx, err)
-		return
+		return nil, err
 	}
-	result := outcome(t.Gate, report.CacheHit, "")
-	if result.Log, err = c.restoreLog(ctx, t, record.Blobs); errors.Is(err, cas.ErrMiss) {
-		c.trouble(ctx, err)
-		return
-	}
-	c.run.warn(err)
-	result.Cached, result.Key, result.ExitCode = true, t.key.String(), new(0)
-	result.Findings, result.FindingsTotal, result.OutputTail = p.Findings, p.FindingsTotal, p.OutputTail
-	if len(record.Blobs) > 0 {
-		_, restore := t.env.marks()
-		rewriteTexts(result, restore)
-	}
-	t.result = *result
+	return data.Bytes(), nil
 }
 
-func (c *cache) restoreLog(ctx context.Context, t *task, blobs []hashing.Digest) (string, error) {
-	logs := c.run.logs
-	if len(blobs) == 0 {
-		return logs.create(t.Gate.Name).close()
-	}
-	name := storedLogName(t.Gate.Name, blobs[0])
-	if logs.present()[name] {
-		return logs.display(name), nil
-	}
-	log := logs.create(t.Gate.Name)
-	_, restore := t.env.marks()
-	w := restore.Writer(log)
-	if err := errors.Join(c.cas.ReadBlob(ctx, blobs[0], w), w.Flush()); err != nil {
-		log.discard()
-		return "", err
-	}
-	shown, err := log.close()
-	if err != nil {
-		return "", err
-	}
-	return logs.seal(shown, name), nil
-}
-
-// store keeps the task's pass, and gives its log the name that a hit looks for.
-func (c *cache) store(t *task) {
-	if t.result.Log == "" {
-		return // the log could not be written, which has been reported
-	}
+// evict forgets what has proved untrue.
+func (c *cache) evict(key hashing.Digest) {
 	c.home()
-	result := t.result
-	var record cas.Record
-	var err error
-	if name := path.Base(result.Log); name != emptyLog {
-		store, _ := t.env.marks()
-		result.Findings = slices.Clone(result.Findings)
-		rewriteTexts(&result, store)
-		var blob hashing.Digest
-		if blob, err = c.storeLog(t, name); err == nil {
-			record.Blobs = []hashing.Digest{blob}
-			t.result.Log = c.run.logs.seal(result.Log, storedLogName(t.Gate.Name, blob))
-		}
-	}
-	if err == nil {
-		record.Data, err = json.Marshal(pass{result.DurationMs, result.Findings, result.FindingsTotal, result.OutputTail})
-	}
-	if err == nil {
-		c.cas.Put(t.key, record)
-	}
-	c.trouble(context.Background(), err)
-}
-
-func (c *cache) storeLog(t *task, name string) (hashing.Digest, error) {
-	file, err := os.Open(c.run.logs.path(name))
-	if err != nil {
-		return hashing.Digest{}, err
-	}
-	defer file.Close()
-	marked, pipe := io.Pipe()
-	defer marked.Close()
-	go func() {
-		store, _ := t.env.marks()
-		w := store.Writer(pipe)
-		_, err := io.Copy(w, file)
-		pipe.CloseWithError(errors.Join(err, w.Flush()))
-	}()
-	return c.cas.PutBlob(marked)
-}
-
-// evict forgets a pass that has proved untrue.
-func (c *cache) evict(t *task) {
-	c.home()
-	c.cas.Evict(t.key)
+	c.cas.Evict(key)
 }
 
 func (c *cache) release() { c.cas.Release() }

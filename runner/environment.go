@@ -24,7 +24,7 @@ func newEnvironment(env *environ.Env) *environment {
 			for _, v := range env.Keyed() {
 				variables = append(variables, textItem(v.Name, v.Value))
 			}
-			return section("env", variables)
+			return section(envLabel, variables)
 		}),
 	}
 }

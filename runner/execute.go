@@ -13,25 +13,6 @@ import (
 
 var errTimeout = errors.New("timed out")
 
-// perform runs a task's command, and tells the cache how it went.
-func (r *run) perform(ctx context.Context, t *task) {
-	t.result = r.execute(ctx, t.Gate, &t.invocation, t.Gate.Name)
-	if t.uncacheable == nil {
-		t.result.Key = t.key.String()
-	}
-	switch {
-	case t.result.WentWrong() && t.result.Reason != report.Interrupted && t.uncacheable == nil:
-		r.cache.evict(t)
-	case t.result.Status == report.Pass && t.uncacheable == nil && !r.NoCache:
-		if t.uncacheable = t.heldStill(r.views.current()); t.uncacheable == nil && ctx.Err() == nil {
-			r.cache.store(t)
-		}
-	}
-	if t.result.Status == report.Pass && t.uncacheable != nil && !errors.Is(t.uncacheable, errNoInputs) && ctx.Err() == nil {
-		addNote(&t.result, "not cached: "+t.uncacheable.Error())
-	}
-}
-
 // execute runs a command of the gate. Its batches share one timeout and one log.
 func (r *run) execute(ctx context.Context, gate *graph.Gate, in *invocation, logName string) report.Result {
 	if ctx.Err() != nil {

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -16,8 +17,7 @@ import (
 func takesFiles(command []string) bool { return slices.Contains(command, graph.Changed) }
 
 // checkFileLists makes sure, before anything runs, that every {changed} can be filled in.
-func (r *run) checkFileLists(ctx context.Context, plan *graph.Plan) error {
-	r.forgetChanges(ctx)
+func (r *run) checkFileLists(plan *graph.Plan) error {
 	for _, step := range plan.Steps {
 		gate := step.Gate
 		switch {
@@ -35,12 +35,23 @@ func (r *run) checkFileLists(ctx context.Context, plan *graph.Plan) error {
 // forgetChanges has git asked again when its answer is next needed.
 func (r *run) forgetChanges(ctx context.Context) {
 	r.changed = sync.OnceValues(func() ([]string, error) {
-		changed, err := git.Changed(ctx, r.project.top())
-		if err != nil {
-			return nil, fmt.Errorf("--changed: %w", err)
+		if r.Since == "" {
+			changed, err := git.Changed(ctx, r.project.top())
+			return changed, wrap("--changed", err)
 		}
-		return changed, nil
+		if r.project.repo == nil {
+			return nil, errors.New("--since: the project is not in a git repository")
+		}
+		changed, err := r.project.repo.Since(ctx, r.Since)
+		return changed, wrap("--since", err)
 	})
+}
+
+func wrap(doing string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", doing, err)
 }
 
 // fileList returns what {changed} stands for in a gate that runs in dir.
@@ -51,7 +62,7 @@ func (r *run) fileList(v *view, gate *graph.Gate, dir string) ([]string, error) 
 	}
 	var candidates []string
 	if patterns != nil {
-		candidates = v.Match(dir, patterns).Paths()
+		candidates = v.Match(dir, patterns, written(gate)...).Paths()
 	}
 	if !r.Changed {
 		return candidates, nil
@@ -70,7 +81,9 @@ func (r *run) fileList(v *view, gate *graph.Gate, dir string) ([]string, error) 
 		if !below {
 			break
 		}
-		candidates = append(candidates, filepath.ToSlash(file))
+		if v.IsFile(path) {
+			candidates = append(candidates, filepath.ToSlash(file))
+		}
 	}
 	return candidates, err
 }

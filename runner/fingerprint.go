@@ -52,9 +52,9 @@ func (v *view) currentCoverage(gate *graph.Gate, changedOnly bool) hashing.Diges
 // coverage is a gate's part of the fingerprint. Where its inputs do not say
 // what it reads, all that git sees stands in for them.
 func (v *view) coverage(gate *graph.Gate, dir string, inputs *hashing.Tree, changedOnly bool) hashing.Digest {
-	m := manifest{{digest: inputs.Digest()}, {digest: v.pinsOf(dir).Digest()}}
+	m := manifest{{digest: inputs.Digest()}, {digest: v.pinsOf(dir).Digest()}, {digest: v.closureOf(groupsSeenBy(gate)).digest}}
 	if takesFiles(gate.Command) && gate.Files != nil {
-		m = append(m, item{digest: v.Match(dir, gate.Files).Digest()})
+		m = append(m, item{digest: v.filesOf(gate, dir).Digest()})
 	}
 	if _, scripts := delegates(gate.Command); len(scripts) > 0 {
 		m = append(m, item{digest: v.Files(dir, v.existing(dir, scripts)).Digest()})

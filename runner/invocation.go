@@ -19,6 +19,7 @@ type invocation struct {
 	searchPath string
 	env        *environment
 	files      []string // what {changed} stands for, from dir
+	due        []string // those of them that need checking, if not all
 }
 
 // invocation resolves a command of the gate, or else returns the result that
@@ -64,6 +65,9 @@ func (in *invocation) commandLines() [][]string {
 		return [][]string{in.command}
 	}
 	files := slices.Clone(in.files)
+	if in.due != nil {
+		files = slices.Clone(in.due)
+	}
 	for i, file := range files {
 		if file[0] == '-' || file[0] == '@' { // an option, or a file of options
 			files[i] = "./" + file

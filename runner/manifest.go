@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"runtime"
 	"strconv"
 
@@ -17,7 +18,22 @@ type manifest []item
 type item struct {
 	label  string
 	digest hashing.Digest
-	parts  manifest // of a section
+	parts  manifest      // of a section
+	tree   *hashing.Tree // of a set of files
+}
+
+// The labels that more than the manifest itself refers to.
+const (
+	inputsLabel   = "inputs"
+	filesLabel    = "files"
+	fileListLabel = "file list"
+	toolLabel     = "tool"
+	envLabel      = "env"
+	packagesLabel = "packages"
+)
+
+func treeItem(label string, tree *hashing.Tree) item {
+	return item{label: label, digest: tree.Digest(), tree: tree}
 }
 
 func textItem(label string, texts ...string) item {
@@ -42,25 +58,24 @@ func (m manifest) hash() hashing.Digest {
 
 // manifest lists what the task's result depends on. The timeout is absent: a
 // record keeps its duration, and is a miss if that no longer fits.
-func (t *task) manifest(v *view) manifest {
+func (t *task) manifest() manifest {
 	gate := t.Gate
 	command := make([]string, len(gate.Command))
 	for i, argument := range gate.Command {
 		command[i] = t.env.Portable(argument)
 	}
-	m := append(make(manifest, 0, 10+len(t.needs)),
-		textItem("platform", keyFormat, runtime.GOOS, runtime.GOARCH),
-		textItem("command", command...),
-		textItem("settings", gate.Dir, gate.Parser, gate.Report, strconv.FormatBool(gate.FailOnOutput)),
-		textItem("file list", t.files...),
-		textItem("PATH", v.keyedPath(t.dir, t.env)),
+	settings := append([]string{gate.Dir, gate.Parser, gate.Report, strconv.FormatBool(gate.FailOnOutput), strconv.FormatBool(gate.PerFile)}, gate.Outputs...)
+	m := append(append(make(manifest, 0, 12+len(t.needs)), textItem("command", command...)), t.sight...)
+	m = append(m,
+		textItem(fileListLabel, t.files...),
+		item{label: packagesLabel, digest: t.view.closureOf(groupsSeenBy(gate)).digest},
 		t.env.manifest(),
+		textItem("env PATH", t.view.keyedPath(t.dir, t.env)),
+		textItem("the gate's settings", settings...),
+		textItem("platform", keyFormat, runtime.GOOS, runtime.GOARCH),
 	)
-	for _, seen := range t.sight {
-		m = append(m, item{label: seen.label, digest: seen.Digest()})
-	}
 	for _, need := range t.needs {
-		m = append(m, item{label: "gate " + need.Gate.Name, digest: need.key})
+		m = append(m, item{label: "gate " + need.Gate.Name, digest: *cmp.Or(need.built, &need.key)})
 	}
 	return m
 }

@@ -25,6 +25,9 @@ type Options struct {
 	Fix bool
 	// Changed narrows {changed} to the files that git reports as changed.
 	Changed bool
+	// Since selects the gates that the changes since the merge base with this
+	// revision can affect, and narrows {changed} to those changes.
+	Since string
 	// NoCache reads nothing from the cache and stores no pass.
 	NoCache bool
 	// NoFailFast runs costlier gates after a failure too.
@@ -49,6 +52,9 @@ type run struct {
 	cache   *cache
 	logs    *logs
 
+	// decide settles a prepared task that needs no command.
+	decide     func(context.Context, *task)
+	lastPasses func() map[string]string
 	changed    func() ([]string, error) // asks git, once
 	history    *history
 	dotenvs    memo.Table[string, []environ.Variable]
@@ -69,6 +75,7 @@ func (p *Project) newRun(options Options) *run {
 	if options.Jobs <= 0 {
 		options.Jobs = max(4, runtime.NumCPU())
 	}
+	options.Changed = options.Changed || options.Since != ""
 	if options.Env == nil {
 		options.Env = os.Environ()
 	}
@@ -96,18 +103,35 @@ func (r *run) lockAndVerify(ctx context.Context) *report.Verdict {
 	return verdict
 }
 
-func (r *run) verify(ctx context.Context) *report.Verdict {
-	started := time.Now()
+// start sets up the stages, and makes the plan.
+func (r *run) start(ctx context.Context) (*graph.Plan, error) {
 	r.views = newViews(ctx, r.project, r.Env)
 	r.logs = newLogs(r.project)
 	r.history = newHistory(r.project)
 	r.cache = newCache(r)
-	defer r.cache.close(ctx)
+	r.decide = r.cache.recall
+	r.lastPasses = sync.OnceValue(func() map[string]string { return passesIn(r.project) })
+	r.forgetChanges(ctx)
 
-	plan, err := r.project.Config.Graph.Plan(graph.Filter{Only: r.Only, MaxCost: r.MaxCost})
-	if err == nil {
-		err = r.checkFileLists(ctx, plan)
+	filter := graph.Filter{Only: r.Only, MaxCost: r.MaxCost}
+	if r.Since != "" {
+		changed, err := r.changed()
+		if err != nil {
+			return nil, err
+		}
+		filter.Affected = r.views.current().affected(changed)
 	}
+	plan, err := r.project.Config.Graph.Plan(filter)
+	if err != nil {
+		return nil, err
+	}
+	return plan, r.checkFileLists(plan)
+}
+
+func (r *run) verify(ctx context.Context) *report.Verdict {
+	started := time.Now()
+	plan, err := r.start(ctx)
+	defer r.cache.close(ctx)
 	if err != nil {
 		return report.Setup(err)
 	}
@@ -132,7 +156,10 @@ func (r *run) verify(ctx context.Context) *report.Verdict {
 
 // beforeCommand leaves a red verdict on disk, in case this run is killed or asked about.
 func (r *run) beforeCommand() {
-	r.unfinished.Do(func() { r.warn(r.project.out.record(report.Unfinished())) })
+	r.unfinished.Do(func() {
+		r.lastPasses() // while the last verdict is there to read
+		r.warn(r.project.out.record(report.Unfinished()))
+	})
 }
 
 // errInternal marks a bug in hyperfixer.

@@ -1,13 +1,16 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hyperfixer/hyperfixer/graph"
 	"github.com/hyperfixer/hyperfixer/hashing"
 	"github.com/hyperfixer/hyperfixer/report"
+	"github.com/hyperfixer/hyperfixer/runner/internal/outputs"
 )
 
 // task is one gate's way through a run: prepared, then recalled from the cache
@@ -18,20 +21,21 @@ type task struct {
 	pending           int // needs that have not settled
 
 	invocation
-	sight []seen
+	view  *view    // that it was keyed on
+	sight manifest // the files that it can see
 	key   hashing.Digest
 	// uncacheable says why the task has no key that a pass may be stored under.
 	uncacheable error
 	// covered is the gate's part of the fingerprint, if it was taken with the key.
 	covered *hashing.Digest
+	// built is the digest of its outputs, once it has passed with some.
+	built *hashing.Digest
 
-	result report.Result
-}
-
-// seen is a set of files that a gate can see.
-type seen struct {
-	label string
-	*hashing.Tree
+	why      string
+	lastPass hashing.Digest
+	passed   *passedFiles
+	forecast report.Forecast
+	result   report.Result
 }
 
 var (
@@ -47,56 +51,84 @@ func (r *run) prepare(v *view, t *task) {
 		t.result = *instead
 		return
 	}
-	if t.Gate.Inputs == nil {
+	if t.view = v; t.Gate.Inputs == nil {
 		t.uncacheable = errNoInputs
 		return
 	}
-	t.sight = t.look(v)
-	inputs := t.sight[0].Tree
+	t.sight = t.look(v, r.Changed)
+	inputs := t.seen(inputsLabel)
 	if inputs.Empty() && inputs.Doubt() == nil {
 		t.uncacheable = errNoMatch
 		return
 	}
 	t.covered = new(v.coverage(t.Gate, t.dir, inputs, r.Changed))
 	if t.uncacheable = t.doubt(); t.uncacheable == nil {
-		t.key = t.manifest(v).hash()
+		t.key = t.manifest().hash()
 	}
 }
 
-// look returns what the task can see in a view, its inputs first.
-func (t *task) look(v *view) []seen {
-	return []seen{
-		{"inputs", v.inputsOf(t.Gate, t.dir)},
-		{"pins", v.pinsOf(t.dir)},
-		{"tool", v.toolchain(t.Gate.Command, t.dir, t.env)},
-		{"listed files", v.Files(t.dir, t.files)},
+// look returns the files that the task can see in a view, other packages' aside.
+func (t *task) look(v *view, changedOnly bool) manifest {
+	listed := v.filesOf(t.Gate, t.dir)
+	if changedOnly && t.Gate.Files == nil {
+		listed = v.Files(t.dir, t.files)
 	}
+	return manifest{
+		treeItem(inputsLabel, v.inputsOf(t.Gate, t.dir)),
+		treeItem(filesLabel, listed),
+		treeItem("pins", v.pinsOf(t.dir)),
+		treeItem(toolLabel, v.toolchain(t.Gate.Command, t.dir, t.env)),
+	}
+}
+
+func (t *task) seen(label string) *hashing.Tree {
+	return t.sight[slices.IndexFunc(t.sight, func(i item) bool { return i.label == label })].tree
 }
 
 func (t *task) doubt() error {
 	for _, seen := range t.sight {
-		if err := seen.Doubt(); err != nil {
+		if err := seen.tree.Doubt(); err != nil {
 			return err
 		}
 	}
 	for _, need := range t.needs {
-		if need.uncacheable != nil {
+		if need.uncacheable != nil && need.built == nil {
 			return fmt.Errorf("it depends on %s, which is not cached", need.Gate.Name)
 		}
+	}
+	return t.view.closureOf(groupsSeenBy(t.Gate)).doubt
+}
+
+// heldStill checks that what the task's key stands for is what its command saw.
+func (t *task) heldStill(now *view, changedOnly bool) error {
+	var path string
+	for i, seen := range t.look(now, changedOnly) {
+		path = cmp.Or(path, t.sight[i].tree.Disturbance(seen.tree))
+	}
+	packages := packagesSeenBy(t.Gate)
+	now.Each(len(packages), func(i int) { now.sourcesOf(packages[i]) })
+	for _, p := range packages {
+		path = cmp.Or(path, t.view.sourcesOf(p).Disturbance(now.sourcesOf(p)))
+	}
+	if strings.HasSuffix(path, "/") {
+		return fmt.Errorf("a file came and went in %s while the gate ran", path)
+	} else if path != "" {
+		return fmt.Errorf("%s changed while the gate ran", path)
 	}
 	return nil
 }
 
-// heldStill checks that what the task's key stands for is what its command saw.
-func (t *task) heldStill(v *view) error {
-	for i, now := range t.look(v) {
-		if path := t.sight[i].Disturbance(now.Tree); strings.HasSuffix(path, "/") {
-			return fmt.Errorf("a file came and went in %s while the gate ran", path)
-		} else if path != "" {
-			return fmt.Errorf("%s changed while the gate ran", path)
-		}
+// site is the task's outputs in a view.
+func (t *task) site(v *view) outputs.Site {
+	return outputs.Site{Snapshot: v.Snapshot, Dir: t.dir, Tree: v.Outputs(t.dir, t.Gate.Outputs)}
+}
+
+// yield notes the listing of the task's outputs. An empty one says nothing of
+// its work, so its dependents then take its key.
+func (t *task) yield(listing hashing.Digest) {
+	if listing != (hashing.Digest{}) && listing != hashing.Sum(nil) {
+		t.built = &listing
 	}
-	return nil
 }
 
 func (t *task) settled() bool { return t.result.Reason != "" }

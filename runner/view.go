@@ -21,6 +21,8 @@ type view struct {
 	searchPaths memo.Table[string, string]
 	keyedPaths  memo.Table[string, string]
 	tools       memo.Table[toolQuery, tool]
+	sources     memo.Table[*graph.Package, *hashing.Tree]
+	closures    memo.Table[*graph.Group, closure]
 	pins        memo.Table[string, *hashing.Tree]
 }
 
@@ -77,11 +79,19 @@ func (v *view) dirOf(gate *graph.Gate) (string, error) {
 
 // inputsOf leaves out what the gate itself is declared to write.
 func (v *view) inputsOf(gate *graph.Gate, dir string) *hashing.Tree {
-	patterns := gate.Inputs
-	if gate.Report != "" {
-		patterns = append(slices.Clip(patterns), "!"+hashing.Literal(gate.Report))
+	return v.Match(dir, gate.Inputs, written(gate)...)
+}
+
+// filesOf is what {changed} may stand for, where the gate has "files".
+func (v *view) filesOf(gate *graph.Gate, dir string) *hashing.Tree {
+	return v.Match(dir, gate.Files, written(gate)...)
+}
+
+func written(gate *graph.Gate) []string {
+	if gate.Report == "" {
+		return gate.Outputs
 	}
-	return v.Match(dir, patterns)
+	return append(slices.Clip(gate.Outputs), hashing.Literal(gate.Report))
 }
 
 func (v *view) pinsOf(dir string) *hashing.Tree {

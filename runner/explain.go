@@ -1,0 +1,68 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hyperfixer/hyperfixer/report"
+)
+
+// errNotYetBuilt marks a gate whose key waits for outputs that only a run can make.
+var errNotYetBuilt = errors.New("its outputs are not known until it runs")
+
+// Explain says what a run with these options would do if every gate passed. It
+// runs nothing, records nothing and waits for nobody.
+func (p *Project) Explain(ctx context.Context, options Options) ([]report.Forecast, error) {
+	r := p.newRun(options)
+	plan, err := r.start(ctx)
+	defer r.cache.cas.Close()
+	if err != nil {
+		return nil, err
+	}
+	r.decide = r.foresee
+	var forecasts []report.Forecast
+	for _, t := range r.schedule(ctx, plan) {
+		if t.forecast.Gate == "" { // it was settled before the cache was asked
+			t.forecast = report.Forecast{Gate: t.Gate.Name, Action: report.WouldSkip, Reasons: []string{t.result.Note}}
+			if t.result.WentWrong() {
+				t.forecast.Action = report.WouldErr
+			}
+		}
+		forecasts = append(forecasts, t.forecast)
+	}
+	return forecasts, ctx.Err()
+}
+
+// foresee settles a task as passed, in place of recalling or running it.
+func (r *run) foresee(ctx context.Context, t *task) {
+	if t.settled() {
+		return
+	}
+	t.result = *outcome(t.Gate, report.Passed, "")
+	t.forecast = report.Forecast{Gate: t.Gate.Name, Action: report.WouldRun}
+	waitsFor := slices.IndexFunc(t.needs, func(need *task) bool { return errors.Is(need.uncacheable, errNotYetBuilt) })
+	switch {
+	case waitsFor >= 0 && t.Gate.Inputs != nil:
+		t.forecast.Action, t.uncacheable = report.MayRun, errNotYetBuilt
+		t.forecast.Reasons = []string{fmt.Sprintf("it depends on what %s makes", t.needs[waitsFor].Gate.Name)}
+		return
+	case t.uncacheable != nil:
+		t.forecast.Reasons = []string{"never cached: " + t.uncacheable.Error()}
+	default:
+		t.forecast.Key = t.key.String()
+		found, obstacle := r.cache.lookUp(ctx, t)
+		if found != nil {
+			t.forecast.Action = report.WouldHit
+			if t.yield(found.product()); found.restoration != nil {
+				t.forecast.Reasons = []string{"its outputs would be restored"}
+			}
+			return
+		}
+		t.forecast.Reasons = r.cache.differences(ctx, t, obstacle)
+	}
+	if t.Gate.Outputs != nil {
+		t.uncacheable = errNotYetBuilt
+	}
+}

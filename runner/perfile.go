@@ -1,0 +1,119 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hyperfixer/hyperfixer/cas"
+	"github.com/hyperfixer/hyperfixer/hashing"
+)
+
+// fileMark stands for one file's path and content.
+type fileMark [16]byte
+
+// passedFiles is the files that a perFile gate has passed under one rest of its
+// manifest. They share a record, so an edit costs one look-up however many there are.
+type passedFiles struct {
+	key     hashing.Digest
+	current []fileMark // of the gate's files, in order
+	earlier []byte     // marks, the latest first
+}
+
+// splitByFile returns nil unless the gate judges each file alone. Without
+// "files" nothing tells its sources from its configs.
+func (t *task) splitByFile() *passedFiles {
+	if !t.Gate.PerFile || t.Gate.Files == nil {
+		return nil
+	}
+	states := map[string]hashing.Digest{}
+	for e := range t.view.Match(t.dir, t.Gate.Files).Entries() {
+		states[e.Path] = entryDigest(states[e.Path], e)
+	}
+	var rest []byte
+	for _, label := range [...]string{inputsLabel, filesLabel} {
+		for e := range t.seen(label).Entries() {
+			if _, own := states[e.Path]; !own || looksLikeConfig(e.Path) {
+				digest := entryDigest(hashing.Digest{}, e)
+				rest = append(rest, digest[:]...)
+			}
+		}
+	}
+	m := slices.DeleteFunc(t.manifest(), func(i item) bool { return i.label == inputsLabel || i.label == filesLabel || i.label == fileListLabel })
+	passed := &passedFiles{key: append(m, item{label: "other inputs", digest: hashing.Sum(rest)}).hash()}
+	for _, file := range t.files {
+		state := states[file]
+		passed.current = append(passed.current, fileMark(state[:]))
+	}
+	return passed
+}
+
+// looksLikeConfig keeps a tool's config in every file's key even where "files"
+// matches it, as "**/*.js" does eslint.config.js.
+func looksLikeConfig(file string) bool {
+	name := path.Base(file)
+	stem, _, _ := strings.Cut(name, ".")
+	return stem == "" || strings.Contains(name, "config") || strings.HasSuffix(name, ".toml") ||
+		slices.Contains([]string{"package", "biome", "deno", "dprint", "setup", "tox", "analysis_options"}, stem)
+}
+
+func entryDigest(previous hashing.Digest, e hashing.Entry) hashing.Digest {
+	data := append(append(make([]byte, 0, 256), previous[:]...), e.Digest[:]...)
+	return hashing.Sum(append(hashing.AppendText(hashing.AppendText(data, e.Path), e.Target), byte(e.Mode&0o100)))
+}
+
+// narrow leaves a perFile task only the files that have not passed as they are,
+// and reports whether none is left.
+func (c *cache) narrow(ctx context.Context, t *task) bool {
+	if t.passed = t.splitByFile(); t.passed == nil {
+		return false
+	}
+	if record, found := c.get(ctx, t.passed.key); found && len(record.Blobs) == 1 {
+		t.passed.earlier, _ = c.readBlob(ctx, record.Blobs[0])
+	}
+	known := marksIn(t.passed.earlier)
+	t.due = []string{}
+	for i, file := range t.files {
+		if !known[t.passed.current[i]] {
+			t.due = append(t.due, file)
+		}
+	}
+	return len(t.due) == 0
+}
+
+func marksIn(data []byte) map[fileMark]bool {
+	marks := make(map[fileMark]bool, len(data)/len(fileMark{}))
+	for ; len(data) >= len(fileMark{}); data = data[len(fileMark{}):] {
+		marks[fileMark(data)] = true
+	}
+	return marks
+}
+
+// storePassedFiles keeps the gate's files, and some earlier versions for a switch of branch.
+func (c *cache) storePassedFiles(t *task) error {
+	if t.passed == nil {
+		return nil
+	}
+	const size, earlierVersions = len(fileMark{}), 4096
+	data := make([]byte, 0, len(t.passed.current)*size)
+	for _, mark := range t.passed.current {
+		data = append(data, mark[:]...)
+	}
+	current := marksIn(data)
+	limit := len(data) + earlierVersions*size
+	if c.run.Changed { // the files that did not change are among the earlier ones
+		limit += len(t.passed.earlier)
+	}
+	for rest := t.passed.earlier; len(rest) >= size && len(data) < limit; rest = rest[size:] {
+		if !current[fileMark(rest)] {
+			data = append(data, rest[:size]...)
+		}
+	}
+	blob, err := c.cas.PutBlob(bytes.NewReader(data))
+	if err == nil {
+		c.cas.Put(t.passed.key, cas.Record{Blobs: []hashing.Digest{blob}})
+	}
+	return err
+}

@@ -1,0 +1,112 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path"
+	"slices"
+
+	"github.com/hyperfixer/hyperfixer/cas"
+	"github.com/hyperfixer/hyperfixer/hashing"
+	"github.com/hyperfixer/hyperfixer/parsers"
+)
+
+// pass is the record of a gate that passed. Its texts and its log hold marks in
+// place of the project's path and the environment's values.
+type pass struct {
+	DurationMs    int64             `json:"durationMs"`
+	Findings      []parsers.Finding `json:"findings,omitempty"`
+	FindingsTotal int               `json:"findingsTotal,omitempty"`
+	OutputTail    string            `json:"outputTail,omitempty"`
+
+	// Each of these is a blob's place among the record's, from 1, or 0 for none.
+	Facts   int `json:"facts,omitempty"`
+	Log     int `json:"log,omitempty"`
+	Outputs int `json:"outputs,omitempty"`
+
+	blobs []hashing.Digest
+}
+
+// add returns the place of the first of the blobs.
+func (p *pass) add(blobs ...hashing.Digest) int {
+	p.blobs = append(p.blobs, blobs...)
+	return len(p.blobs) - len(blobs) + 1
+}
+
+func (p *pass) blob(place int) hashing.Digest { return p.blobs[place-1] }
+
+// pass returns the record under a key, or nil.
+func (c *cache) pass(ctx context.Context, key hashing.Digest) *pass {
+	record, found := c.get(ctx, key)
+	p := &pass{blobs: record.Blobs}
+	if !found || json.Unmarshal(record.Data, p) != nil ||
+		min(p.Facts, p.Log, p.Outputs) < 0 || max(p.Facts, p.Log, p.Outputs) > len(p.blobs) {
+		return nil
+	}
+	return p
+}
+
+// store keeps the task's pass, with its outputs as a view has them.
+func (c *cache) store(t *task, now *view) error {
+	if t.result.Log == "" {
+		return errors.New("its log could not be written")
+	}
+	c.home()
+	p := &pass{DurationMs: t.result.DurationMs, FindingsTotal: t.result.FindingsTotal}
+	if t.Gate.Outputs != nil {
+		blobs, err := t.site(now).Save(c.cas.PutBlob)
+		if err != nil {
+			return err
+		}
+		p.Outputs = p.add(blobs...)
+	}
+	blob, err := c.cas.PutBlob(bytes.NewReader(t.facts().Encode()))
+	if p.Facts = p.add(blob); err == nil {
+		err = errors.Join(c.storeOutput(t, p), c.storePassedFiles(t))
+	}
+	var data []byte
+	if err == nil {
+		data, err = json.Marshal(p)
+	}
+	if err == nil {
+		c.cas.Put(t.key, cas.Record{Data: data, Blobs: p.blobs})
+		c.setLastPass(t.Gate, t.key)
+	}
+	c.trouble(context.Background(), err)
+	return nil
+}
+
+// storeOutput keeps what the command printed, and gives its log the name that a hit looks for.
+func (c *cache) storeOutput(t *task, p *pass) error {
+	store, _ := t.env.marks()
+	marked := t.result
+	marked.Findings = slices.Clone(marked.Findings)
+	rewriteTexts(&marked, store)
+	p.Findings, p.OutputTail = marked.Findings, marked.OutputTail
+
+	name := path.Base(t.result.Log)
+	if name == emptyLog {
+		return nil
+	}
+	file, err := os.Open(c.run.logs.path(name))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	log, pipe := io.Pipe()
+	defer log.Close()
+	go func() {
+		w := store.Writer(pipe)
+		_, err := io.Copy(w, file)
+		pipe.CloseWithError(errors.Join(err, w.Flush()))
+	}()
+	blob, err := c.cas.PutBlob(log)
+	if err == nil {
+		p.Log, t.result.Log = p.add(blob), c.run.logs.seal(t.result.Log, storedLogName(t.Gate.Name, blob))
+	}
+	return err
+}

@@ -1,0 +1,123 @@
+package runner
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"hash/fnv"
+	"path"
+
+	"github.com/hyperfixer/hyperfixer/cas"
+	"github.com/hyperfixer/hyperfixer/graph"
+	"github.com/hyperfixer/hyperfixer/hashing"
+	"github.com/hyperfixer/hyperfixer/report"
+	"github.com/hyperfixer/hyperfixer/runner/internal/facts"
+)
+
+// facts spells the task's manifest out, down to single files and variables.
+func (t *task) facts() facts.List {
+	var list facts.List
+	for _, item := range t.manifest() {
+		switch {
+		case item.tree != nil:
+			for e := range item.tree.Entries() {
+				list = append(list, facts.Fact{Label: t.labelOf(item.label, e), State: entryState(e)})
+			}
+		case item.label == packagesLabel:
+			for _, p := range packagesSeenBy(t.Gate) {
+				list = append(list, facts.Fact{Label: "package " + p.Dir, State: short(t.view.sourcesOf(p).Digest())})
+			}
+		case item.label == envLabel:
+			// So few bits cannot confirm a guess at a secret.
+			for _, variable := range item.parts {
+				list = append(list, facts.Fact{Label: "env " + variable.label, State: short(variable.digest) & 0xfff})
+			}
+		case item.label != fileListLabel:
+			list = append(list, facts.Fact{Label: item.label, State: short(item.digest)})
+		}
+	}
+	return list
+}
+
+func (t *task) labelOf(section string, e hashing.Entry) string {
+	switch {
+	case section == toolLabel && (path.IsAbs(e.Path) || e.Path[1:min(2, len(e.Path))] == ":"):
+		return "tool " + path.Base(e.Path)
+	case t.Gate.Dir == "." || path.IsAbs(e.Path):
+		return e.Path
+	}
+	return path.Join(t.Gate.Dir, e.Path)
+}
+
+func short(digest hashing.Digest) uint64 { return binary.LittleEndian.Uint64(digest[:]) }
+
+func entryState(e hashing.Entry) uint64 {
+	if e.Target == "" {
+		return short(e.Digest) + uint64(e.Mode&0o100)
+	}
+	target := fnv.New64a()
+	_, _ = target.Write([]byte(e.Target))
+	return target.Sum64()
+}
+
+// differences says why the task is no hit. obstacle is what kept a pass under
+// its own key from standing, if there was one.
+func (c *cache) differences(ctx context.Context, t *task, obstacle error) []string {
+	if obstacle != nil {
+		return []string{obstacle.Error()}
+	}
+	var found bool
+	if t.lastPass, found = c.lastPass(ctx, t.Gate); !found {
+		return []string{"no earlier pass"}
+	}
+	p := c.pass(ctx, t.lastPass)
+	if p == nil || p.Facts == 0 {
+		return []string{"its last pass is no longer in the cache"}
+	}
+	data, err := c.readBlob(ctx, p.blob(p.Facts))
+	if err != nil {
+		return []string{err.Error()}
+	}
+	if differences := t.facts().Differences(facts.Decode(data)); len(differences) > 0 {
+		return differences
+	}
+	return []string{"its environment or its list of files changed"}
+}
+
+func summarize(differences []string) string {
+	if len(differences) > 1 {
+		return fmt.Sprintf("%s (+%d more)", differences[0], len(differences)-1)
+	}
+	return differences[0]
+}
+
+// lastPass returns the key of the gate's pass in the last verdict, since a hit
+// leaves no trace in the store, and otherwise of its latest stored pass.
+func (c *cache) lastPass(ctx context.Context, gate *graph.Gate) (key hashing.Digest, found bool) {
+	data, _ := hex.DecodeString(c.run.lastPasses()[gate.Name])
+	if len(data) != len(key) {
+		record, _ := c.get(ctx, lastPassKey(gate))
+		data = record.Data
+	}
+	return key, copy(key[:], data) == len(key)
+}
+
+func (c *cache) setLastPass(gate *graph.Gate, key hashing.Digest) {
+	c.cas.Put(lastPassKey(gate), cas.Record{Data: key[:]})
+}
+
+func lastPassKey(gate *graph.Gate) hashing.Digest { return textItem("", "last pass", gate.Name).digest }
+
+// passesIn returns the keys of the gates that passed in the project's last verdict.
+func passesIn(p *Project) map[string]string {
+	keys := map[string]string{}
+	if verdict, err := p.lastVerdict(); err == nil {
+		for _, result := range verdict.Gates {
+			if result.Status == report.Pass {
+				keys[result.Gate] = result.Key
+			}
+		}
+	}
+	return keys
+}
