@@ -96,7 +96,7 @@ func (c *change) apply(db *pebble.DB) error {
 		return err
 	}
 	if c.maxSize > 0 && size > c.maxSize {
-		return trim(db, c.root, c.maxSize)
+		return trim(db, c.root, retention{size: int64(float64(c.maxSize) * trimmedShare)})
 	}
 	return nil
 }

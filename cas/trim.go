@@ -24,14 +24,20 @@ const (
 	leftoverAge = 24 * time.Hour
 )
 
-// trim deletes the least recently used entries until the store is well within
-// maxSize, and every blob file that no remaining entry needs.
-func trim(db *pebble.DB, root layout, maxSize int64) error {
+// retention is what a trim leaves.
+type retention struct {
+	size      int64
+	usedSince time.Time
+}
+
+// trim deletes the least recently used entries until the rest are within keep,
+// and every blob file that no remaining entry needs.
+func trim(db *pebble.DB, root layout, keep retention) error {
 	found, err := takeSurvey(db, root)
 	if err != nil {
 		return err
 	}
-	dropped, size := found.choose(int64(float64(maxSize) * trimmedShare))
+	dropped, size := found.choose(keep)
 	if err := deleteRows(db, found, dropped, size); err != nil {
 		return err
 	}
@@ -47,7 +53,7 @@ func trim(db *pebble.DB, root layout, maxSize int64) error {
 
 // choose marks the files to keep, and returns the other entries and the size
 // of those kept. It uses up the survey's list.
-func (s *survey) choose(budget int64) (dropped []entry, size int64) {
+func (s *survey) choose(keep retention) (dropped []entry, size int64) {
 	slices.SortFunc(s.entries, func(a, b entry) int { return cmp.Compare(b.lastUse, a.lastUse) })
 	dropped, isFull := s.entries[:0], false
 	for _, entry := range s.entries {
@@ -59,9 +65,9 @@ func (s *survey) choose(budget int64) (dropped []entry, size int64) {
 			}
 		}
 		// An entry that could never fit must not take the older ones with it.
-		isHopeless := entry.broken || alone > budget
-		isFull = isFull || !isHopeless && size+extra > budget
-		if isHopeless || isFull {
+		isHopeless := entry.broken || alone > keep.size
+		isFull = isFull || !isHopeless && size+extra > keep.size
+		if isHopeless || isFull || time.Unix(0, entry.lastUse).Before(keep.usedSince) {
 			dropped = append(dropped, entry)
 			continue
 		}

@@ -45,14 +45,18 @@ func (p Printer) Gate(r Result) {
 	if r.Status != Skip {
 		details = " (" + strconv.FormatInt(r.DurationMs, 10) + "ms)"
 	}
-	details += prefixed(", ", plain.Line(r.Note))
-	text := p.badge(r.Status) + " " + p.paint(bold, plain.Line(r.Gate)) + p.paint(dim, details) + "\n"
+	details += prefixed(", ", plain.Line(r.Note)) + prefixed(", ", shortLine(r.Why))
+	text := p.heading(r.Status, r.Gate, details)
 	if r.WentWrong() {
 		for _, line := range p.evidence(&r) {
 			text += strings.TrimRight("    "+line, " ") + "\n"
 		}
 	}
 	_, _ = io.WriteString(p.Out, text)
+}
+
+func (p Printer) heading(status Status, name, details string) string {
+	return p.badge(status) + " " + p.paint(bold, plain.Line(name)) + p.paint(dim, details) + "\n"
 }
 
 // Summary prints the end of the report.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/hyperfixer/hyperfixer/cmd/internal/console"
 	"github.com/hyperfixer/hyperfixer/report"
 	"github.com/hyperfixer/hyperfixer/runner"
 )
@@ -30,9 +31,9 @@ func (c *hintCommand) execute() int {
 	}
 	switch {
 	case last.Stale:
-		warn(report.ErrStale.Error())
+		console.Warn(report.ErrStale.Error())
 	case last.Aged:
-		warn("verdict may be stale: it is over 10 minutes old, and covers a gate that is never cached")
+		console.Warn("verdict may be stale: it is over 10 minutes old, and covers a gate that is never cached")
 	}
 	briefing := last.Brief(c.All)
 	if c.Context {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/hyperfixer/hyperfixer/cmd/internal/console"
 	"github.com/hyperfixer/hyperfixer/internal/plain"
 	"github.com/hyperfixer/hyperfixer/report"
 	"github.com/hyperfixer/hyperfixer/runner"
@@ -25,14 +26,13 @@ func (c *logCommand) execute() int {
 		return setupError(err)
 	}
 	defer log.Close()
-	if isTerminal(os.Stdout) {
+	if console.IsTerminal(os.Stdout) {
 		err = copyPlain(os.Stdout, log)
 	} else {
 		_, err = io.Copy(os.Stdout, log)
 	}
 	if err != nil {
-		complain(err.Error())
-		return report.ExitInfrastructure
+		return infrastructureError(err)
 	}
 	return report.ExitOK
 }

@@ -29,7 +29,8 @@ type action interface {
 
 type command struct {
 	name, help string
-	action     action
+	// model is what kong reads: an action, or a struct of actions tagged "cmd".
+	model any
 }
 
 func commands() []command {
@@ -38,6 +39,10 @@ func commands() []command {
 		{"fix", "Run every gate's fixCommand, then verify.", &fixCommand{}},
 		{"hint", "Print the first thing to fix, from the last verdict.", &hintCommand{}},
 		{"log", "Print a gate's full output from the last run.", &logCommand{}},
+		{"explain", "Show what would run, and why.", &explainCommand{}},
+		{"graph", "Print the gates' cost groups and edges.", &graphCommand{}},
+		{"cache", "Inspect, prune or empty the cache.", &cacheCommands{}},
+		{"completion", "Print a shell's completion script.", &completionCommand{}},
 	}
 }
 
@@ -74,7 +79,7 @@ func newParser(commands []command) *kong.Kong {
 		kong.Vars{"version": version}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	}
 	for _, c := range commands {
-		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.action))
+		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.model))
 	}
 	return kong.Must(&global, options...)
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/hyperfixer/hyperfixer/cmd/internal/console"
 	"github.com/hyperfixer/hyperfixer/report"
 	"github.com/hyperfixer/hyperfixer/runner"
 )
@@ -20,24 +21,15 @@ func (f locationFlags) location() runner.Location {
 	return runner.Location{Config: f.Config, OutDir: f.OutDir, CacheDir: f.CacheDir}
 }
 
-type runCommand struct {
-	JSON       bool     `name:"json" help:"Print the verdict as JSON, and nothing else."`
-	Quiet      bool     `short:"q" help:"Print no report."`
-	Only       []string `placeholder:"GATE" sep:"none" help:"Run only these gates, separated by commas, and what they depend on."`
-	MaxCost    *float64 `placeholder:"N" help:"Run only gates that cost N or less, and what they depend on."`
-	Changed    bool     `help:"Let {changed} stand only for the files that git reports as changed."`
-	NoCache    bool     `help:"Read nothing from the cache, and store no pass."`
-	NoFailFast bool     `help:"Run costlier gates after a failure too."`
-	Jobs       *int     `short:"j" placeholder:"N" help:"Run at most N commands at once (default: the CPU count, at least 4)."`
-	Wait       bool     `help:"Wait for a run in progress."`
-	locationFlags
+// selectionFlags choose gates.
+type selectionFlags struct {
+	Only    []string `placeholder:"GATE" sep:"none" help:"Take only these gates, separated by commas, and what they depend on."`
+	MaxCost *float64 `placeholder:"N" help:"Take only gates that cost N or less, and what they depend on."`
 }
 
 // Validate is called by kong.
-func (c *runCommand) Validate() error {
+func (c *selectionFlags) Validate() error {
 	switch {
-	case c.Jobs != nil && *c.Jobs < 1:
-		return errors.New("--jobs must be at least 1")
 	case c.MaxCost != nil && math.IsNaN(*c.MaxCost):
 		return errors.New("--max-cost must be a number")
 	case c.Only != nil && c.only() == nil:
@@ -46,7 +38,7 @@ func (c *runCommand) Validate() error {
 	return nil
 }
 
-func (c *runCommand) only() (names []string) {
+func (c *selectionFlags) only() (names []string) {
 	for name := range strings.SplitSeq(strings.Join(c.Only, ","), ",") {
 		if name = strings.TrimSpace(name); name != "" {
 			names = append(names, name)
@@ -55,16 +47,47 @@ func (c *runCommand) only() (names []string) {
 	return names
 }
 
+// changeFlags narrow a run to what git reports.
+type changeFlags struct {
+	Changed bool   `help:"Let {changed} stand only for the files that git reports as changed."`
+	Since   string `placeholder:"REF" help:"Take only the gates that changes since the merge base with REF can affect."`
+}
+
+type runCommand struct {
+	selectionFlags
+	changeFlags
+	JSON       bool   `name:"json" help:"Print the verdict as JSON, and nothing else."`
+	Quiet      bool   `short:"q" help:"Print no report."`
+	Verbose    bool   `short:"v" help:"Print the gates' output as it comes, and a line for every gate."`
+	Trace      string `placeholder:"FILE" help:"Write a Chrome trace of the run."`
+	NoCache    bool   `help:"Read nothing from the cache, and store no pass."`
+	NoFailFast bool   `help:"Run costlier gates after a failure too."`
+	Jobs       *int   `short:"j" placeholder:"N" help:"Run at most N commands at once (default: the CPU count, at least 4)."`
+	Wait       bool   `help:"Wait for a run in progress."`
+	locationFlags
+}
+
+// Validate is called by kong.
+func (c *runCommand) Validate() error {
+	if c.Jobs != nil && *c.Jobs < 1 {
+		return errors.New("--jobs must be at least 1")
+	}
+	return c.selectionFlags.Validate()
+}
+
 func (c *runCommand) execute() int { return c.verify(false) }
 
 func (c *runCommand) verify(fix bool) int {
-	out := newConsole(c.JSON, c.Quiet)
+	out := console.New(console.Options{JSON: c.JSON, Quiet: c.Quiet, Verbose: c.Verbose})
 	options := runner.Options{
-		Only: c.only(), MaxCost: c.MaxCost, Fix: fix, Changed: c.Changed,
-		NoCache: c.NoCache, NoFailFast: c.NoFailFast, Wait: c.Wait, OnEvent: out.event,
+		Only: c.only(), MaxCost: c.MaxCost, Fix: fix, Changed: c.Changed, Since: c.Since,
+		NoCache: c.NoCache, NoFailFast: c.NoFailFast, Wait: c.Wait, Stream: c.Verbose, OnEvent: out.Event,
 	}
 	if c.Jobs != nil {
 		options.Jobs = *c.Jobs
+	}
+	if c.Trace != "" {
+		defer traceTo(c.Trace, &options)()
 	}
 	var verdict *report.Verdict
 	if project, err := runner.Load(c.location()); err != nil {
@@ -72,7 +95,7 @@ func (c *runCommand) verify(fix bool) int {
 	} else {
 		verdict = project.Run(untilSignal(), options)
 	}
-	out.verdict(verdict)
+	out.Verdict(verdict)
 	return verdict.ExitCode
 }
 

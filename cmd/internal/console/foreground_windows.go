@@ -1,0 +1,5 @@
+package console
+
+import "os"
+
+func inBackground(*os.File) bool { return false }
