@@ -22,7 +22,7 @@ type Gate struct {
 	Env          map[string]string
 	Inputs       []string // nil: the gate is never cached
 	Files        []string
-	DependsOn    []string
+	DependsOn    []string // gates' full names: families and "^name" are expanded
 	FailOnOutput bool
 	Report       string   // a file that the command writes, from Dir
 	Outputs      []string // globs for what the command writes, from Dir
@@ -36,7 +36,7 @@ type Gate struct {
 
 // Package is a member of a workspace.
 type Package struct {
-	Dir   string // clean, slash-separated and relative to the config
+	Dir   string // clean, slash-separated and relative to the config; outside it only if it has no gate
 	Group *Group
 }
 

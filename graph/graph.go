@@ -43,14 +43,6 @@ func (g *Graph) Gates() []*Gate {
 	return gates
 }
 
-func (g *Graph) names() []string {
-	names := make([]string, len(g.gates))
-	for i := range g.gates {
-		names[i] = g.gates[i].Name
-	}
-	return names
-}
-
 func (g *Graph) indexNames() (problems Problems) {
 	g.byName = make(map[string]int, len(g.gates))
 	for i := range g.gates {

@@ -1,15 +1,12 @@
 package graph
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
+import "slices"
 
-// Filter selects gates. A gate must meet both limits; the zero Filter selects
+// Filter selects gates. A gate must meet every limit; the zero Filter selects
 // every enabled gate.
 type Filter struct {
-	// Only names the gates to run. It may name disabled ones.
+	// Only has names of gates or families, which may be disabled, and globs for
+	// the names of enabled gates. A star also matches "/" and ":".
 	Only []string
 	// MaxCost is the highest declared cost to run.
 	MaxCost *float64
@@ -37,9 +34,9 @@ type Step struct {
 
 // choice is what a filter makes of one gate.
 type choice struct {
-	named, active, selected bool
-	cost                    float64
-	step                    int
+	named, active, affected, selected bool
+	cost                              float64
+	step                              int
 }
 
 // Plan selects the gates that match the filter, and all that they depend on.
@@ -78,16 +75,8 @@ func (g *Graph) Plan(filter Filter) (*Plan, error) {
 
 func (g *Graph) choose(filter Filter) ([]choice, error) {
 	choices := make([]choice, len(g.gates))
-	var unknown []string
-	for _, name := range filter.Only {
-		if i, known := g.byName[name]; known {
-			choices[i].named = true
-		} else {
-			unknown = append(unknown, name)
-		}
-	}
-	if len(unknown) > 0 {
-		return nil, fmt.Errorf("unknown gate(s): %s%s", strings.Join(unknown, ", "), Suggest(unknown[0], g.names()))
+	if err := g.markNamed(filter.Only, choices); err != nil {
+		return nil, err
 	}
 	for i := range choices {
 		c, gate := &choices[i], &g.gates[i]
@@ -96,7 +85,21 @@ func (g *Graph) choose(filter Filter) ([]choice, error) {
 		c.selected = c.active && (c.named || len(filter.Only) == 0) &&
 			(filter.MaxCost == nil || gate.Cost <= *filter.MaxCost)
 	}
+	if filter.Affected != nil {
+		g.keepAffected(filter.Affected, choices)
+	}
 	return choices, nil
+}
+
+// keepAffected visits dependencies first. A change passes through gates that the
+// other limits hold back, but not through disabled ones, whose edges are gone.
+func (g *Graph) keepAffected(affected func(*Gate) bool, choices []choice) {
+	for _, i := range g.topological {
+		c := &choices[i]
+		c.affected = c.active &&
+			(slices.ContainsFunc(g.needs[i], func(need int) bool { return choices[need].affected }) || affected(&g.gates[i]))
+		c.selected = c.selected && c.affected
+	}
 }
 
 // pullDependencies visits dependents first, so one pass reaches the end of every chain.

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -34,7 +35,7 @@ func (p Problem) Error() string {
 	}
 	if p.Kind == UnknownDependency {
 		name := gate.DependsOn[p.Edge]
-		return fmt.Sprintf("gate %q depends on unknown gate %q%s", gate.Name, name, Suggest(name, p.graph.names()))
+		return fmt.Sprintf("gate %q depends on unknown gate %q%s", cmp.Or(gate.Family, gate.Name), name, p.graph.suggest(name))
 	}
 	names := make([]string, len(p.cycle))
 	for i, index := range p.cycle {

@@ -39,6 +39,7 @@ func commands() []command {
 		{"fix", "Run every gate's fixCommand, then verify.", &fixCommand{}},
 		{"hint", "Print the first thing to fix, from the last verdict.", &hintCommand{}},
 		{"log", "Print a gate's full output from the last run.", &logCommand{}},
+		{"schema", "Print the JSON Schema of the config.", &schemaCommand{}},
 		{"explain", "Show what would run, and why.", &explainCommand{}},
 		{"graph", "Print the gates' cost groups and edges.", &graphCommand{}},
 		{"cache", "Inspect, prune or empty the cache.", &cacheCommands{}},

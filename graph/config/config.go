@@ -81,7 +81,8 @@ func Load(path string) (*Config, error) {
 	return Parse(path, data)
 }
 
-// Parse parses data, the content of the config at path. The error is an *Error.
+// Parse parses data, the content of the config at path, and expands "each" in
+// that file's directory. The error is an *Error.
 func Parse(path string, data []byte) (*Config, error) {
 	d := &decoder{}
 	doc := document{Config: Config{
@@ -89,6 +90,8 @@ func Parse(path string, data []byte) (*Config, error) {
 	}}
 	if root, ok := d.parse(data); ok {
 		decodeObject(d, node{Value: &root}, "config", configFields(), &doc)
+		doc.expand(d)
+		doc.checkOutputs(d)
 		doc.Graph = doc.link(d)
 	}
 	if len(d.faults) > 0 {

@@ -15,6 +15,8 @@ import (
 type decoder struct {
 	text   string
 	faults []fault
+	// failed has the offsets that failOnce has reported.
+	failed map[int]bool
 }
 
 // node is a value and the key that messages call it by.
@@ -32,9 +34,11 @@ func (n node) element(i int) node {
 
 // field is one key of an object that decodes into a T.
 type field[T any] struct {
-	key      string
-	required bool
-	decode   func(*decoder, node, *T)
+	key         string
+	required    bool
+	value       valueType
+	description string
+	decode      func(*decoder, node, *T)
 }
 
 // decodeObject applies a table of at most 64 fields to the object that messages call what.

@@ -57,6 +57,17 @@ func (d *decoder) fail(n node, format string, args ...any) {
 	d.failAt(n.StartOffset, "%q %s", n.key, fmt.Sprintf(format, args...))
 }
 
+// failOnce keeps a mistake in a gate with "each" from being reported for every package.
+func (d *decoder) failOnce(n node, err error) {
+	if d.failed == nil {
+		d.failed = map[int]bool{}
+	}
+	if !d.failed[n.StartOffset] {
+		d.failed[n.StartOffset] = true
+		d.faults = append(d.faults, fault{n.StartOffset, err})
+	}
+}
+
 func (d *decoder) error(path string) *Error {
 	slices.SortStableFunc(d.faults, func(a, b fault) int { return a.offset - b.offset })
 	listed := d.faults[:min(len(d.faults), maxProblems)]

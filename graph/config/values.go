@@ -50,12 +50,15 @@ func (d *decoder) parser(n node) string {
 func (d *decoder) dir(n node) string {
 	written, _ := d.string(n)
 	dir := slashed(written)
-	hasDrive := len(dir) >= 2 && dir[1] == ':'
-	if path.IsAbs(dir) || hasDrive || strings.HasPrefix(dir+"/", "../") {
+	if isAbsolute(dir) || climbs(dir) {
 		d.fail(n, "must be a relative path inside the config's directory, not %q", written)
 	}
 	return dir
 }
+
+func isAbsolute(name string) bool { return path.IsAbs(name) || len(name) >= 2 && name[1] == ':' }
+
+func climbs(clean string) bool { return strings.HasPrefix(clean+"/", "../") }
 
 // outDir refuses a directory that holds the project: the out dir is no gate's input.
 func (d *decoder) outDir(n node) string {
