@@ -19,15 +19,20 @@ const (
 	fileSizeSigma = 0.8
 )
 
-// shape is the size of a tree. Each package has one gate.
+// shape is the size and kind of a tree.
 type shape struct {
 	name     string
 	files    int // in packages, their manifests included
 	packages int
+	stack    stack
 }
 
 func shapes() []shape {
-	return []shape{{"small", 60, 3}, {"medium", 10_000, 50}, {"large", 100_000, 200}}
+	return []shape{
+		{"small", 60, 3, flat}, {"medium", 10_000, 50, flat}, {"large", 100_000, 200, flat},
+		{"graph", 100_000, 1000, layered}, {"outputs", 10_050, 50, copying},
+		{"typescript", 480, 12, typescript}, {"go", 480, 12, golang},
+	}
 }
 
 // file is a generated file; its path is slash-separated and relative to the root.
@@ -54,7 +59,13 @@ func (s shape) sources() iter.Seq[file] {
 		random := rand.New(rand.NewPCG(seed, uint64(s.files)))
 		for pkg := range s.packages {
 			for i := range s.sourcesPerPackage() {
-				if !yield(file{s.sourcePath(i*s.packages + pkg), sourceText(random)}) {
+				var source file
+				if s.stack.isReal() {
+					source = s.program(pkg, i)
+				} else {
+					source = file{s.sourcePath(i*s.packages + pkg), sourceText(random)}
+				}
+				if !yield(source) {
 					return
 				}
 			}

@@ -11,7 +11,7 @@ import (
 )
 
 func TestSourcesHaveTheStatedShape(t *testing.T) {
-	s := shape{"test", 1000, 5}
+	s := shape{"test", 1000, 5, flat}
 	sources := slices.Collect(s.sources())
 	if !reflect.DeepEqual(sources, slices.Collect(s.sources())) {
 		t.Error("the same shape gave different sources")
@@ -38,7 +38,7 @@ func TestSourcesHaveTheStatedShape(t *testing.T) {
 }
 
 func TestScaffoldIsValidJSON(t *testing.T) {
-	for _, f := range shapes()[0].scaffold() {
+	for _, f := range append(shapes()[0].scaffold(), shape{"test", 20, 4, typescript}.scaffold()...) {
 		if path.Ext(f.path) == ".json" && !json.Valid(f.content) {
 			t.Errorf("%s is not JSON:\n%s", f.path, f.content)
 		}

@@ -16,6 +16,8 @@ const (
 	originalVersion = "0.1.13"
 )
 
+const typescriptVersion = "5.9.3"
+
 // lab is the work folder with every program that is timed in it.
 type lab struct {
 	options
@@ -70,12 +72,7 @@ func (l *lab) build() error {
 // Node's start-up to the peers' times.
 func (l *lab) installPeers() error {
 	dir := filepath.Join(l.work, "peers")
-	packages := []string{"turbo@" + turboVersion, "bun@" + bunVersion, "hyperfixer@" + originalVersion}
-	err := ensure(dir, strings.Join(packages, " "), func() error {
-		flags := []string{"install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund"}
-		_, err := outputOf(exec.Command("npm", append(flags, packages...)...))
-		return err
-	})
+	err := install(dir, "turbo@"+turboVersion, "bun@"+bunVersion, "hyperfixer@"+originalVersion)
 	if err != nil {
 		return err
 	}
@@ -91,6 +88,25 @@ func (l *lab) installPeers() error {
 	l.bunPath = find("@oven/*/bin/bun")
 	l.originalPath = find("hyperfixer/dist/cli.js")
 	return err
+}
+
+func install(dir string, packages ...string) error {
+	return ensure(dir, strings.Join(packages, " "), func() error {
+		flags := []string{"install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund"}
+		_, err := outputOf(exec.Command("npm", append(flags, packages...)...))
+		return err
+	})
+}
+
+// withoutNPM lets do fill turbo's cache with an npm that does nothing, as the
+// scripts do. The real one would take minutes to start thousands of times.
+func (l *lab) withoutNPM(t tree, do func(tree) error) error {
+	dir := filepath.Join(l.work, "idle")
+	const script = "#!/bin/sh\n"
+	if err := ensure(dir, script, func() error { return os.WriteFile(filepath.Join(dir, "npm"), []byte(script), 0o755) }); err != nil {
+		return err
+	}
+	return do(t.withPrograms(dir))
 }
 
 // ensure has fill make dir anew, unless an earlier run finished making it from the same recipe.

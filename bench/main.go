@@ -51,12 +51,15 @@ func benchmark() error {
 	var rows []row
 	var failures []error
 	for _, size := range opts.shapes {
+		if !slices.ContainsFunc(opts.scenarios, func(s scenario) bool { return s.runsOn(size) }) {
+			continue
+		}
 		t, err := l.tree(size)
 		if err != nil {
 			return err
 		}
 		for _, s := range opts.scenarios {
-			if _, applies := s.targets[size.name]; !applies || opts.setupOnly {
+			if !s.runsOn(size) || opts.setupOnly {
 				continue
 			}
 			progress("%s: %s", size.name, s.name)

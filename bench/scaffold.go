@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 )
@@ -31,6 +30,10 @@ type gateConfig struct {
 	Command []string `json:"command"`
 	Dir     string   `json:"dir,omitempty"`
 	Inputs  []string `json:"inputs"`
+
+	Each      string   `json:"each,omitempty"`
+	DependsOn []string `json:"dependsOn,omitempty"`
+	Outputs   []string `json:"outputs,omitempty"`
 }
 
 // gate covers one package; both styles select the same files in it.
@@ -45,18 +48,17 @@ func (s inputStyle) gate(pkg int, command ...string) gateConfig {
 }
 
 func configText(gates ...gateConfig) []byte {
-	text, err := json.MarshalIndent(map[string][]gateConfig{"gates": gates}, "", "  ")
-	if err != nil {
-		panic(err) // strings and numbers always marshal
-	}
-	return append(text, '\n')
+	return jsonFile("", object{"gates": gates}).content
 }
 
 // scaffold is all but the sources: an npm workspace, and each tool's config for it.
 func (s shape) scaffold() []file {
+	if s.stack != flat {
+		return s.workspaceScaffold()
+	}
 	files := []file{
 		{".gitignore", []byte(gitignore)},
-		{"package.json", []byte(`{"name": "root", "private": true, "packageManager": "npm@10.8.2", "workspaces": ["packages/*"]}` + "\n")},
+		{"package.json", []byte(rootManifest)},
 		{"turbo.json", []byte(`{"tasks": {"check": {}}}` + "\n")},
 	}
 	locked := []string{`"": {"name": "root", "workspaces": ["packages/*"]}`}
@@ -79,6 +81,8 @@ func (s shape) scaffold() []file {
 	}
 	return files
 }
+
+const rootManifest = `{"name": "root", "private": true, "packageManager": "npm@10.8.2", "workspaces": ["packages/*"]}` + "\n"
 
 // gitignore has every kind of pattern that a JavaScript monorepo's has, since
 // matching them is part of what auto inputs and turbo pay for.

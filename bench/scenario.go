@@ -5,17 +5,26 @@ package main
 type scenario struct {
 	name string
 	// targets holds, for each size that it runs on, how many times faster than
-	// the baseline we must be; 0 where only memory counts.
+	// the baseline we must be; 0 where speed has no target.
 	targets map[string]float64
 	measure func(*lab, tree) ([]comparison, error)
 }
 
 func scenarios() []scenario {
-	return []scenario{unchangedScenario(), hintScenario(), editScenario(), cloneScenario(), agedScenario(), outputScenario()}
+	return []scenario{
+		unchangedScenario(), hintScenario(), editScenario(), cloneScenario(), agedScenario(), outputScenario(),
+		restoreScenario(), leafScenario(),
+	}
 }
 
 // trial prepares, times and checks one run.
 type trial func() (sample, error)
+
+// baseline is a trial that ours are compared with.
+type baseline struct {
+	name  string
+	trial trial
+}
 
 // comparison is our figures in one input style beside a baseline's, if there is one.
 type comparison struct {
@@ -23,6 +32,11 @@ type comparison struct {
 	ours     summary
 	against  string
 	baseline summary
+}
+
+func (s scenario) runsOn(size shape) bool {
+	_, found := s.targets[size.name]
+	return found
 }
 
 // rows measures the scenario, starting from the committed tree.
@@ -42,9 +56,12 @@ func (s scenario) rows(l *lab, t tree) ([]row, error) {
 }
 
 // compare primes hyperfixer in each input style, and times the trials that ours
-// makes of it in turn with one baseline.
-func (l *lab) compare(t tree, against string, baseline trial, ours func(tool, inputStyle) trial) ([]comparison, error) {
-	trials := []trial{baseline}
+// makes of it in turn with the baselines.
+func (l *lab) compare(t tree, baselines []baseline, ours func(tool, inputStyle) trial) ([]comparison, error) {
+	var trials []trial
+	for _, b := range baselines {
+		trials = append(trials, b.trial)
+	}
 	for _, style := range l.inputs {
 		primed := l.hyperfixer(t, style)
 		if err := primed.prime(); err != nil {
@@ -58,7 +75,9 @@ func (l *lab) compare(t tree, against string, baseline trial, ours func(tool, in
 	}
 	var comparisons []comparison
 	for i, style := range l.inputs {
-		comparisons = append(comparisons, comparison{style, summaries[i+1], against, summaries[0]})
+		for j, b := range baselines {
+			comparisons = append(comparisons, comparison{style, summaries[len(baselines)+i], b.name, summaries[j]})
+		}
 	}
 	return comparisons, nil
 }

@@ -18,7 +18,7 @@ func measureClone(l *lab, t tree) ([]comparison, error) {
 	if err := turbo.warm(); err != nil {
 		return nil, err
 	}
-	return l.compare(t, turbo.name, restoreAndRun(turbo, clone), func(ours tool, _ inputStyle) trial {
+	return l.compare(t, []baseline{{turbo.name, restoreAndRun(turbo, clone)}}, func(ours tool, _ inputStyle) trial {
 		return restoreAndRun(ours, clone)
 	})
 }

@@ -13,7 +13,7 @@ func measureEdit(l *lab, t tree) ([]comparison, error) {
 	}
 	// Always the same file, so that the edits made for other tools add no miss.
 	edited := t.packages / 2
-	return l.compare(t, original.name, editAndRun(original, edited), func(ours tool, _ inputStyle) trial {
+	return l.compare(t, []baseline{{original.name, editAndRun(original, edited)}}, func(ours tool, _ inputStyle) trial {
 		return editAndRun(ours, edited)
 	})
 }

@@ -34,7 +34,11 @@ func (l *lab) original(t tree) tool {
 }
 
 func (l *lab) turbo(t tree) tool {
-	return tool{"turbo", t, []string{l.turboPath, "--skip-infer", "run", "check"}, ".turbo", confirmTurbo}
+	argv := []string{l.turboPath, "--skip-infer", "run"}
+	for _, task := range t.stack.tasks() {
+		argv = append(argv, task.name)
+	}
+	return tool{"turbo", t, argv, ".turbo", confirmTurbo}
 }
 
 // run times one run, which must miss exactly so many gates.
@@ -66,7 +70,7 @@ func (t tool) prime() error {
 	if err := t.forget(); err != nil {
 		return err
 	}
-	_, err := t.run(t.tree.packages)
+	_, err := t.run(t.tree.gates())
 	return err
 }
 
@@ -111,14 +115,14 @@ func confirmVerdict(t tool, s sample, misses int) error {
 			ran++
 		}
 	}
-	if passed != t.tree.packages || ran != misses {
-		return fmt.Errorf("%d gates passed and %d ran, want %d and %d", passed, ran, t.tree.packages, misses)
+	if passed != t.tree.gates() || ran != misses {
+		return fmt.Errorf("%d gates passed and %d ran, want %d and %d", passed, ran, t.tree.gates(), misses)
 	}
 	return nil
 }
 
 func confirmTurbo(t tool, s sample, misses int) error {
-	return expectOutput(s, fmt.Sprintf(" %d cached, %d total", t.tree.packages-misses, t.tree.packages))
+	return expectOutput(s, fmt.Sprintf(" %d cached, %d total", t.tree.gates()-misses, t.tree.gates()))
 }
 
 func expectOutput(s sample, want string) error {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -99,6 +100,12 @@ func (t tree) edit(n int) error {
 	}
 	_, err = f.WriteString("// edited\n")
 	return errors.Join(err, f.Close())
+}
+
+// withPrograms puts dir first on the PATH of the tree's commands.
+func (t tree) withPrograms(dir string) tree {
+	t.env = slices.Concat(t.env, []string{"PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH")})
+	return t
 }
 
 func (t tree) path(parts ...string) string {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"strconv"
 	"strings"
@@ -109,14 +110,14 @@ type age time.Duration
 
 // UnmarshalText is called by kong.
 func (a *age) UnmarshalText(text []byte) error {
-	spelling, scale := string(text), time.Duration(1)
+	spelling, scale := string(text), age(1)
 	if days, ok := strings.CutSuffix(spelling, "d"); ok {
 		spelling, scale = days+"h", 24
 	}
 	duration, err := time.ParseDuration(spelling)
-	if err != nil || duration <= 0 || duration*scale/scale != duration {
+	if err != nil || duration <= 0 || age(duration) > math.MaxInt64/scale {
 		return fmt.Errorf("%q is not a positive duration, such as 7d or 12h", text)
 	}
-	*a = age(duration * scale)
+	*a = age(duration) * scale
 	return nil
 }
