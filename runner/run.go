@@ -28,6 +28,11 @@ type Options struct {
 	// Since selects the gates that the changes since the merge base with this
 	// revision can affect, and narrows {changed} to those changes.
 	Since string
+	// Staged verifies what the next commit would hold, in place of the working
+	// tree: the index, or the file that GIT_INDEX_FILE names in Env.
+	Staged bool
+	// Rev verifies a commit, in place of the working tree.
+	Rev string
 	// NoCache reads nothing from the cache and stores no pass.
 	NoCache bool
 	// NoFailFast runs costlier gates after a failure too.
