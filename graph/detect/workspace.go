@@ -169,6 +169,7 @@ func (s *memberSet) linkPaths() {
 
 func (s *memberSet) linkNames() {
 	for _, node := range s.nodes {
+		node.edges = slices.Grow(node.edges, len(node.names))
 		for _, name := range node.names {
 			if name != "" {
 				node.edges = append(node.edges, s.byName[name]...)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,6 +17,9 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/sync/errgroup"
 )
+
+// manifestSize is the room that a manifest gets at first.
+const manifestSize = 512
 
 func (s *memberSet) file(name string) string { return filepath.Join(s.root, filepath.FromSlash(name)) }
 
@@ -32,11 +36,38 @@ func (s *memberSet) resolve(dir, written string) string {
 
 // manifest returns a file's text without its BOM, or nil if there is no such file.
 func (s *memberSet) manifest(name string) ([]byte, error) {
-	data, err := os.ReadFile(s.file(name))
+	data, err := readUpTo(s.file(name), make([]byte, 0, manifestSize), math.MaxInt)
 	if isAbsent(err) {
 		return nil, nil
 	}
 	return bytes.TrimPrefix(data, []byte("\uFEFF")), err
+}
+
+// readUpTo appends a file to data, until its end or until data has limit bytes.
+// It takes half the system calls of an os.File, which tries the poller first.
+func readUpTo(name string, data []byte, limit int) ([]byte, error) {
+	fd, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if errors.Is(err, syscall.EINTR) {
+		return readUpTo(name, data, limit)
+	} else if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	defer func() { _ = syscall.Close(fd) }()
+	for len(data) < limit {
+		if len(data) == cap(data) {
+			data = slices.Grow(data, 4096)
+		}
+		switch size, err := syscall.Read(fd, data[len(data):cap(data)]); {
+		case errors.Is(err, syscall.EINTR):
+		case err != nil:
+			return nil, &fs.PathError{Op: "read", Path: name, Err: err}
+		case size == 0:
+			return data, nil
+		default:
+			data = data[:len(data)+size]
+		}
+	}
+	return data, nil
 }
 
 func isAbsent(err error) bool {

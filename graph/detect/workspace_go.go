@@ -1,11 +1,9 @@
 package detect
 
 import (
-	"errors"
 	"fmt"
 	"go/scanner"
 	"go/token"
-	"io"
 	"os"
 	"path"
 	"slices"
@@ -91,9 +89,9 @@ func (s *memberSet) readGoImports(node *memberNode) error {
 		return err
 	}
 	imports := slices.Clone(node.names)
-	head := make([]byte, goHeadSize)
+	buffer := make([]byte, 0, goHeadSize)
 	for _, file := range files {
-		found, err := importsOfGoFile(s.file(file), head)
+		found, err := importsOfGoFile(s.file(file), buffer)
 		if err != nil {
 			return err
 		}
@@ -113,22 +111,14 @@ func (s *memberSet) readGoImports(node *memberNode) error {
 	return nil
 }
 
-func importsOfGoFile(name string, head []byte) ([]string, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
+func importsOfGoFile(name string, buffer []byte) ([]string, error) {
+	head, err := readUpTo(name, buffer, goHeadSize)
+	imports, complete := scanGoImports(head)
+	if complete || len(head) < goHeadSize {
+		return imports, err
 	}
-	defer file.Close()
-	size, err := io.ReadFull(file, head)
-	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, err
-	}
-	imports, complete := scanGoImports(head[:size])
-	if complete || size < len(head) {
-		return imports, nil
-	}
-	rest, err := io.ReadAll(file)
-	imports, _ = scanGoImports(slices.Concat(head, rest))
+	whole, err := os.ReadFile(name)
+	imports, _ = scanGoImports(whole)
 	return imports, err
 }
 

@@ -39,6 +39,10 @@ func readJSWorkspace(s *memberSet) error {
 	})
 	if root := s.byDir["."]; root != nil {
 		root.Auxiliary = slices.ContainsFunc(s.nodes, func(n *memberNode) bool { return n != root && !n.Auxiliary })
+		// A root often has the name of its main package, which is the one that others mean.
+		if namesakes := s.byName[root.Name]; len(namesakes) > 1 {
+			s.byName[root.Name] = slices.DeleteFunc(namesakes, func(n *memberNode) bool { return n == root })
+		}
 	}
 	if err == nil && deno.Exists() {
 		err = inParallel(len(s.nodes), func(i int) error { return s.readDenoImports(s.nodes[i]) })
@@ -125,7 +129,7 @@ func (s *memberSet) readPackageJSON(node *memberNode) error {
 	if !manifest.Exists() || err != nil {
 		return err
 	}
-	node.found = true
+	node.found, node.names = true, make([]string, 0, 8)
 	for key, value := range manifest.ForEach {
 		switch key.Str {
 		case "name":
