@@ -1,7 +1,6 @@
 package cas
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -20,17 +19,17 @@ var errWrongContent = errors.New("content does not match its digest")
 // after an error whatever w received must be thrown away. Every error but w's
 // own matches ErrMiss. Like Get, it leaves the store locked until Release.
 func (s *Store) ReadBlob(ctx context.Context, blob hashing.Digest, w io.Writer) error {
-	source, at, err := s.openBlob(ctx, blob)
+	buffers := scratches.Get().(*scratch)
+	defer scratches.Put(buffers)
+	block, large, err := s.fetchBlob(ctx, blob, buffers.block[:])
 	if err != nil {
 		return asMiss(err)
 	}
-	defer func() { _ = source.Close() }()
-	buffers := scratches.Get().(*scratch)
-	defer scratches.Put(buffers)
-	if !at.packed() {
-		return copyStream(ctx, blob, source, w, buffers.plain[:])
+	if large != nil {
+		defer large.Close()
+		return copyStream(ctx, blob, large, w, buffers.plain[:])
 	}
-	content, err := readBlock(blob, source, int(at.length), buffers)
+	content, err := decodeBlock(blob, block, buffers)
 	if err != nil {
 		return asMiss(damagedBlob(blob, err))
 	}
@@ -38,41 +37,68 @@ func (s *Store) ReadBlob(ctx context.Context, blob hashing.Digest, w io.Writer) 
 	return err
 }
 
-// openBlob returns a reader that starts at the blob's compressed bytes.
-func (s *Store) openBlob(ctx context.Context, blob hashing.Digest) (io.ReadCloser, location, error) {
+// fetchBlob reads a packed blob's block into buffer, or opens a large blob's file.
+func (s *Store) fetchBlob(ctx context.Context, blob hashing.Digest, buffer []byte) (block []byte, large *os.File, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	staged := &s.pending.blobs
 	at, isStaged := staged.locations[blob]
 	if isStaged && at.file == staged.packName && len(staged.pack) > 0 {
-		return io.NopCloser(bytes.NewReader(bytes.Clone(staged.pack[at.offset:][:at.length]))), at, nil
+		return append(buffer[:0], staged.pack[at.offset:][:at.length]...), nil, nil
 	}
 	path := staged.files[at.file].path
 	if !isStaged {
 		value, err := s.lookUp(ctx, rowKey(blobRow, blob))
 		if err != nil {
-			return nil, at, err
+			return nil, nil, err
 		}
 		if at, err = decodeLocation(blob, value); err != nil {
-			return nil, at, err
+			return nil, nil, err
 		}
 		path = s.root.blobFile(at.file)
 	}
-	file, err := os.Open(path)
+	if at.packed() {
+		block = buffer[:min(int(at.length), len(buffer))]
+		err = s.packs.read(path, block, at.offset)
+	} else {
+		large, err = os.Open(path)
+	}
 	if err != nil {
-		return nil, at, damagedBlob(blob, err)
+		return nil, nil, damagedBlob(blob, err)
 	}
-	if _, err := file.Seek(int64(at.offset), io.SeekStart); err != nil {
-		return nil, at, errors.Join(err, file.Close())
-	}
-	return file, at, nil
+	return block, large, nil
 }
 
-func readBlock(blob hashing.Digest, source io.Reader, length int, buffers *scratch) ([]byte, error) {
-	block := buffers.block[:min(length, len(buffers.block))]
-	if _, err := io.ReadFull(source, block); err != nil {
-		return nil, err
+// packsKeptOpen is enough for each thread of a restore to stay in its own pack.
+const packsKeptOpen = 32
+
+// openPacks holds packs open by path, since opening one costs more than reading a small blob.
+type openPacks map[string]*os.File
+
+func (p *openPacks) read(path string, block []byte, offset uint32) (err error) {
+	file := (*p)[path]
+	if file == nil {
+		if file, err = os.Open(path); err != nil {
+			return err
+		}
+		if *p == nil || len(*p) == packsKeptOpen {
+			p.close()
+			*p = openPacks{}
+		}
+		(*p)[path] = file
 	}
+	_, err = file.ReadAt(block, int64(offset))
+	return err
+}
+
+func (p *openPacks) close() {
+	for _, file := range *p {
+		_ = file.Close()
+	}
+	*p = nil
+}
+
+func decodeBlock(blob hashing.Digest, block []byte, buffers *scratch) ([]byte, error) {
 	// Noise may claim any length, which Decode would allocate.
 	if size, err := s2.DecodedLen(block); err != nil || size > largeBlob {
 		return nil, errWrongContent

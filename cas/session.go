@@ -103,6 +103,7 @@ func (s *Store) failSession(ctx context.Context, err error) error {
 }
 
 func (s *Store) release() {
+	s.packs.close()
 	if s.session != nil {
 		s.session.closeDB()
 		_ = s.session.lock.Release() // the descriptor is closed in any case

@@ -41,9 +41,10 @@ type Store struct {
 	patience time.Duration
 
 	mu      sync.Mutex
-	session *session // nil unless the store is locked and open
-	openErr error    // why it is not, remembered until Release
-	stuck   bool     // the last wait for the lock ran out
+	session *session  // nil unless the store is locked and open
+	openErr error     // why it is not, remembered until Release
+	stuck   bool      // the last wait for the lock ran out
+	packs   openPacks // until Release
 	pending pending
 	used    []hashing.Digest // hits not yet noted
 	// unmarked holds evicted keys for which no tombstone could be written.
