@@ -6,11 +6,13 @@ package runner
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/hyperfixer/hyperfixer/graph/config"
+	"github.com/hyperfixer/hyperfixer/graph/detect"
 	"github.com/hyperfixer/hyperfixer/hashing"
 	"github.com/hyperfixer/hyperfixer/internal/git"
 	"github.com/hyperfixer/hyperfixer/internal/paths"
@@ -22,7 +24,8 @@ import (
 type Location struct {
 	// Dir stands for the current directory. The other paths are relative to it.
 	Dir string
-	// Config is the config file. By default it is looked for from Dir upwards.
+	// Config is the config file. By default it is looked for from Dir upwards,
+	// and where there is none the gates are detected.
 	Config string
 	// OutDir overrides the config's outDir.
 	OutDir string
@@ -36,6 +39,8 @@ type Project struct {
 	// Root is the config's directory, absolute and without links.
 	Root   string
 	Config *config.Config
+	// Detected is set if there is no config file, and Config is what init would write.
+	Detected *detect.Draft
 
 	repo     *git.Repo
 	out      outDir
@@ -46,22 +51,31 @@ type Project struct {
 
 // Load finds and reads a project's config. It writes nothing.
 func Load(at Location) (*Project, error) {
-	path, err := at.configPath()
+	path, draft, err := at.findConfig()
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := config.Load(path)
+	var cfg *config.Config
+	if draft == nil {
+		cfg, err = config.Load(path)
+	} else {
+		cfg, err = config.Parse(path, draft.Text)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return at.project(cfg)
+	p, err := at.project(cfg)
+	if err == nil {
+		p.Detected = draft
+	}
+	return p, err
 }
 
 // Reject returns the red verdict for a project that did not load. It replaces
 // the last verdict, if there is one where a default config would keep it.
 func Reject(at Location, cause error) *report.Verdict {
 	verdict := report.Setup(cause)
-	if path, err := at.configPath(); err == nil {
+	if path, _, _ := at.findConfig(); path != "" {
 		if p, err := at.project(&config.Config{Path: path, OutDir: config.DefaultOutDir}); err == nil {
 			p.out.supersede(verdict)
 		}
@@ -69,11 +83,26 @@ func Reject(at Location, cause error) *report.Verdict {
 	return verdict
 }
 
-func (at Location) configPath() (string, error) {
+// findConfig returns the config's path. Where there is no such file, it returns
+// where init would write one, even with an error, and the draft of it.
+func (at Location) findConfig() (path string, draft *detect.Draft, err error) {
 	if at.Config != "" {
-		return at.absolute(at.Config)
+		path, err = at.absolute(at.Config)
+		return path, nil, err
 	}
-	return config.Find(cmp.Or(at.Dir, "."))
+	dir := cmp.Or(at.Dir, ".")
+	path, missing := config.Find(dir)
+	if !errors.Is(missing, config.ErrNotFound) {
+		return path, nil, missing
+	}
+	root, draft, err := detect.Around(dir)
+	if root != "" {
+		path = filepath.Join(root, config.FileName)
+	}
+	if err == nil && draft.Empty() {
+		err = fmt.Errorf("%w, and no tools to run were detected; `hyperfixer init` writes a template to fill in", missing)
+	}
+	return path, draft, err
 }
 
 func (at Location) absolute(path string) (string, error) {

@@ -40,6 +40,8 @@ func commands() []command {
 		{"hint", "Print the first thing to fix, from the last verdict.", &hintCommand{}},
 		{"log", "Print a gate's full output from the last run.", &logCommand{}},
 		{"schema", "Print the JSON Schema of the config.", &schemaCommand{}},
+		{"init", "Detect the project's tools and write a config.", &initCommand{}},
+		{"doctor", "Check the config, the tools, the cache and the hooks.", &doctorCommand{}},
 		{"explain", "Show what would run, and why.", &explainCommand{}},
 		{"graph", "Print the gates' cost groups and edges.", &graphCommand{}},
 		{"cache", "Inspect, prune or empty the cache.", &cacheCommands{}},

@@ -93,6 +93,9 @@ func (c *runCommand) verify(fix bool) int {
 	if project, err := runner.Load(c.location()); err != nil {
 		verdict = runner.Reject(c.location(), err)
 	} else {
+		if project.Detected != nil && !c.Quiet {
+			announce(project)
+		}
 		verdict = project.Run(untilSignal(), options)
 	}
 	out.Verdict(verdict)

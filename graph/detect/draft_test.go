@@ -1,0 +1,114 @@
+package detect_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/hyperfixer/hyperfixer/graph/config"
+	"github.com/hyperfixer/hyperfixer/graph/detect"
+)
+
+// drafted returns "name=command" for each gate of the draft for files, given as names and contents in turn.
+func drafted(t *testing.T, files ...string) (gates []string) {
+	t.Helper()
+	root := t.TempDir()
+	for file := range slices.Chunk(files, 2) {
+		path := filepath.Join(root, file[0])
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(file[1]), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	draft, err := detect.Config(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cfg, err := config.Parse(filepath.Join(root, config.FileName), draft.Text)
+	if err != nil {
+		t.Fatalf("%v\n%s", err, draft.Text)
+	}
+	for _, gate := range cfg.Graph.Gates() {
+		gates = append(gates, gate.Name+"="+strings.Join(gate.Command, " "))
+	}
+	return gates
+}
+
+func TestDraftedTestScripts(t *testing.T) {
+	for script, want := range map[string]string{
+		`echo "Error: no test specified" && exit 1`: "",
+		"vitest":                      "test=vitest run",
+		"vitest watch --coverage":     "test=vitest run --coverage",
+		"npx vitest run":              "test=vitest run",
+		"jest --watchAll -w 2":        "test=jest -w 2",
+		"jest --watchman":             "test=npm run test",
+		"mocha -w":                    "test=mocha",
+		"node --test --watch":         "test=node --test",
+		"react-scripts test":          "test=react-scripts test --watchAll=false",
+		"tsc && mocha":                "test=npm run test",
+		"npm run loop":                "test=npm run test",
+		"npm run dev":                 "",
+		"run-p unit:*":                "",
+		"pnpm dlx ava":                "",
+		"CI=true nodemon --exec tape": "",
+	} {
+		manifest := `{"scripts": {"dev": "vitest", "unit:a": "jest --watch", "loop": "npm run test", "test": ` + strconv.Quote(script) + `}}`
+		if got := strings.Join(drafted(t, "package.json", manifest), "; "); got != want {
+			t.Errorf("%s: got %q, want %q", script, got, want)
+		}
+	}
+}
+
+func TestDraftedStacks(t *testing.T) {
+	const gofmt = "format=gofmt -l {changed}"
+	for name, c := range map[string]struct{ files, want []string }{
+		"references, saved with a BOM": {
+			[]string{"package.json", "\uFEFF{}\r\n", "tsconfig.json", `{"references": [{"path": "a"},]} // all`},
+			[]string{"typecheck=tsc -b --pretty false"},
+		},
+		"bun": {
+			[]string{"package.json", "{}", "bun.lock", "", "test/property/a.test.ts", "", "test/types/a.test.ts", "", "stryker.conf.json", ""},
+			[]string{"typetest=bun test test/types", "test=bun test", "pbt=bun test test/property", "mutation=stryker run --incremental"},
+		},
+		"plug'n'play": {
+			[]string{"package.json", `{"devDependencies": {"jest": "1"}}`, "yarn.lock", "", ".pnp.cjs", ""},
+			[]string{"test=yarn run --top-level --binaries-only jest"},
+		},
+		"packages that differ": {
+			[]string{
+				"package.json", `{"scripts": {"test": "pnpm -r test"}}`, "pnpm-workspace.yaml", "packages: ['p/*']",
+				"p/a/package.json", `{"scripts": {"test": "ava"}}`, "p/b/package.json", `{"scripts": {"test": "vitest"}}`, "p/c/package.json", "{}",
+			},
+			[]string{
+				"test:p/a=pnpm --config.verify-deps-before-run=false run --if-present test",
+				"test:p/c=pnpm --config.verify-deps-before-run=false run --if-present test", "test-b:p/b=vitest run",
+			},
+		},
+		"uv": {
+			[]string{"pyproject.toml", "# ruff\n[tool.mypy]\nfiles = ['src']", "uv.lock", ""},
+			[]string{"typecheck=uv run --no-sync --offline mypy"},
+		},
+		"virtualenv": {
+			[]string{"requirements.txt", "pytest==9\nscruffy", ".venv/bin/pytest", "", ".venv/bin/python", ""},
+			[]string{"test=.venv/bin/python -m pytest"},
+		},
+		"go.work": {
+			[]string{"go.work", "use ./a", "a/go.mod", "module a"},
+			[]string{gofmt, "vet:a=go vet ./...", "test:a=go test ./..."},
+		},
+		"a mix": {
+			[]string{"go.mod", "module a", "my core/Cargo.toml", "[package]", "examples/package.json", "{", ".gitignore", "tmp", "tmp/go.mod", ""},
+			[]string{"go-" + gofmt, "go-vet=go vet ./...", "go-test=go test ./...", "my-core-check=cargo check --all-targets", "my-core-test=cargo test"},
+		},
+		"a folder of projects is none": {[]string{"a/go.mod", "module a"}, nil},
+	} {
+		if got := drafted(t, c.files...); !slices.Equal(got, c.want) {
+			t.Errorf("%s:\n got %q\nwant %q", name, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package detect
+
+import (
+	"path"
+	"strings"
+)
+
+func (p *jsProject) linters() (gates []proposal) {
+	if p.uses("prettier") || p.has(".prettierrc*", "prettier.config.*") || p.manifest.Prettier != nil {
+		gates = append(gates, p.prettier())
+	}
+	count := 0
+	lint := func(tool, check, fix string) proposal {
+		gate := proposal{name: "lint", cost: costLint, command: p.tool(check), fix: p.tool(fix)}
+		if count++; count > 1 {
+			gate.name = tool
+		}
+		return gate
+	}
+	if p.uses("@biomejs/biome") || p.has("biome.json", "biome.jsonc") {
+		const options = " --no-errors-on-unmatched --files-ignore-unknown=true {changed}"
+		gate := lint("biome", "biome check"+options, "biome check --write"+options)
+		gate.files = []string{"**", "!" + configName}
+		gates, p.drafter.strictJSON = append(gates, gate), true
+	}
+	if p.uses("oxlint") || p.has(".oxlintrc.json") {
+		gates = append(gates, lint("oxlint", "oxlint", "oxlint --fix"))
+	}
+	if p.hasESLint() {
+		gates = append(gates, lint("eslint", "eslint .", "eslint --fix ."))
+	} else if dirs := p.where((*jsSite).hasESLint); dirs != nil {
+		gates = append(gates, p.spread(lint("eslint", "eslint .", "eslint --fix ."), dirs, "package.json")...)
+	}
+	if count == 0 && p.manifest.Scripts["lint"] != "" && hazardOf(p.manifest.Scripts, "lint") == "" && !delegatesToMembers(p.manifest.Scripts["lint"]) {
+		gates = append(gates, proposal{name: "lint", cost: costLint, command: p.script("lint")})
+	}
+	return gates
+}
+
+func (p *jsProject) prettier() proposal {
+	p.drafter.preamble = append(p.drafter.preamble, "prettier-ignore")
+	// What configures Prettier must be in every file's key, so it stays out of "files" and is named on its own.
+	const settings = "**/{.prettierrc*,prettier.config.*,package.json}"
+	const options = " --ignore-unknown --no-error-on-unmatched-pattern {changed} " + settings
+	return proposal{
+		name: "format", cost: costFormat, command: p.tool("prettier --check" + options), fix: p.tool("prettier --write" + options),
+		files: []string{"**", "!" + settings, "!**/.{editorconfig,gitignore,prettierignore}", "!" + configName},
+		// A plugin may read other files: Tailwind's does.
+		perFile: !strings.Contains(p.text("package.json"), "prettier-plugin"),
+	}
+}
+
+func (p *jsProject) typeCheckers() (gates []proposal) {
+	check := func(m *jsSite) string {
+		tool := "tsc"
+		if m.uses("vue-tsc") {
+			tool = "vue-tsc"
+		}
+		if len(m.tsconfig.References) > 0 {
+			return tool + " -b --pretty false"
+		}
+		return tool + " --noEmit --pretty false"
+	}
+	referenced := map[string]bool{}
+	for _, reference := range p.tsconfig.References {
+		dir := path.Clean(reference.Path)
+		if path.Ext(dir) == ".json" {
+			dir = path.Dir(dir)
+		}
+		referenced[dir] = true
+	}
+	for _, group := range groupMembers(p.members, func(m *jsSite) string {
+		if !m.has("tsconfig.json") || referenced[m.from] {
+			return ""
+		}
+		return check(m)
+	}) {
+		gate := proposal{name: "typecheck", cost: costTypes, command: p.tool(group.line), needs: p.needs}
+		if len(gates) > 0 {
+			gate.name += "-" + nameOf(group.dirs[0])
+			gates = append(gates, p.only(gate, group.dirs)...)
+			continue
+		}
+		if p.needs == nil && strings.Contains(group.line, " -b") {
+			gate.needs = []string{"^typecheck"} // or two would build the same reference at once
+		}
+		gates = p.spread(gate, group.dirs, "tsconfig.json")
+	}
+	// Beside members with their own, a tsconfig that names no files is only their base.
+	if p.has("tsconfig.json") && (gates == nil || len(referenced) > 0 || p.tsconfig.Include != nil || p.tsconfig.Files != nil) {
+		gates = append(gates, proposal{name: rootName("typecheck", gates), cost: costTypes, command: p.tool(check(p.jsSite))})
+	}
+	return gates
+}
