@@ -103,7 +103,7 @@ func TestDraftedStacks(t *testing.T) {
 		},
 		"a mix": {
 			[]string{"go.mod", "module a", "my core/Cargo.toml", "[package]", "examples/package.json", "{", ".gitignore", "tmp", "tmp/go.mod", ""},
-			[]string{"go-" + gofmt, "go-vet=go vet ./...", "go-test=go test ./...", "my-core-check=cargo check --all-targets", "my-core-test=cargo test"},
+			[]string{"go-" + gofmt, "go-vet=go vet ./...", "my-core-check=cargo check --all-targets", "go-test=go test ./...", "my-core-test=cargo test"},
 		},
 		"a folder of projects is none": {[]string{"a/go.mod", "module a"}, nil},
 	} {

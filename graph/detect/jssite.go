@@ -31,7 +31,9 @@ func openJS(s *site, from string) (*jsSite, error) {
 	if err := s.decodeJSON("package.json", &p.manifest); err != nil {
 		return nil, err
 	}
-	_ = s.decodeJSON("tsconfig.json", &p.tsconfig) // tsc reports a broken one better
+	if s.has("tsconfig.json") {
+		_ = s.decodeJSON("tsconfig.json", &p.tsconfig) // tsc reports a broken one better
+	}
 	return p, nil
 }
 

@@ -1,8 +1,11 @@
 package detect
 
 import (
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // configName is the file that a draft becomes. The project's formatters have no say in it.
@@ -53,16 +56,17 @@ func (d *drafter) openJSProject(s *site) (*jsProject, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, dir := range dirs {
-		if dir != "." {
-			member, err := openJS(s.below(dir), dir)
-			if err != nil {
-				return nil, err
-			}
-			p.members = append(p.members, member)
-		}
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return dir == "." })
+	p.members = make([]*jsSite, len(dirs))
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, dir := range dirs {
+		readers.Go(func() (err error) {
+			p.members[i], err = openJS(s.below(dir), dir)
+			return err
+		})
 	}
-	return p, nil
+	return p, readers.Wait()
 }
 
 // where returns the directories of the members that meet a condition.
