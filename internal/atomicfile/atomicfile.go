@@ -12,7 +12,7 @@ import (
 // Write replaces path with the pieces, joined. It does not sync: everything
 // written this way can be made again, and is checked when read.
 func Write(path string, pieces ...[]byte) error {
-	temp := path + "." + strconv.FormatUint(rand.Uint64(), 36) + ".tmp"
+	temp := tempName(path)
 	file, err := os.Create(temp)
 	if err != nil {
 		return err
@@ -29,3 +29,5 @@ func Write(path string, pieces ...[]byte) error {
 	}
 	return err
 }
+
+func tempName(path string) string { return path + "." + strconv.FormatUint(rand.Uint64(), 36) + ".tmp" }
