@@ -22,6 +22,10 @@ func BenchmarkStream(b *testing.B) {
 		{"generic", "", numbered("src/a.ts:%d:9: the name of this variable is too short for its scope\n", 200_000)},
 		{"json", `[{"filePath":"src/a.ts","messages":[`, numbered(
 			`{"ruleId":"no-console","severity":1,"message":"Unexpected console statement.","line":%d,"column":3,"messageId":"unexpected"},`, 200_000)},
+		{"sarif", `{"runs":[{"results":[`, numbered(`{"ruleId":"F401","level":"error","message":{"text":"os imported but unused"},"locations":`+
+			`[{"physicalLocation":{"artifactLocation":{"uri":"src/a.ts"},"region":{"startLine":%d,"startColumn":8}}}]},`, 200_000)},
+		{"junit", `<testsuite name="all">`, numbered(`<testcase classname="src/a.ts" name="adds" time="0.01"><failure message="expected 1 to be 2" type="AssertionError">`+
+			"AssertionError: expected 1 to be 2\n    at add (src/a.ts:%d:9)</failure></testcase>\n", 200_000)},
 		{"recorded", "", string(recorded)},
 	} {
 		b.Run(c.name, func(b *testing.B) {

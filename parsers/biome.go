@@ -27,12 +27,15 @@ type biomeReader struct {
 	explained bool
 	// blamed is set once the setup is known to be at fault.
 	blamed bool
+	// advice is printed first but never fails a run, so it waits behind the warnings.
+	advice   []candidate
+	isAdvice bool
 }
 
 func (r *biomeReader) line(text string) claim {
 	body := unindent(text)
 	if body == text && text != "" || r.pending.Code == "" {
-		r.flush()
+		r.endDiagnostic()
 		return r.begin(text)
 	}
 	switch {
@@ -46,7 +49,7 @@ func (r *biomeReader) line(text string) claim {
 			r.pending = Finding{}
 			return pass
 		}
-		r.pending.Severity = severity
+		r.pending.Severity, r.isAdvice = severity, hasAnyPrefix(body, "i ", "ℹ ")
 		r.message.add(message)
 	case !r.explained:
 		r.message.add(body)
@@ -98,11 +101,21 @@ func (r *biomeReader) begin(text string) claim {
 		at = place{file: where}
 	}
 	r.pending = at.finding("")
-	r.pending.Code = category
+	if r.pending.Code = category; placed {
+		return hold // The generic reader would take it for an error.
+	}
 	return watch
 }
 
 func (r *biomeReader) flush() {
+	r.endDiagnostic()
+	for i := range r.advice {
+		r.add(r.advice[i].Finding)
+	}
+	r.advice = nil
+}
+
+func (r *biomeReader) endDiagnostic() {
 	if f := r.pending; !r.message.empty() {
 		f.Message = r.message.String()
 		r.report(f)
@@ -119,6 +132,10 @@ func (r *biomeReader) report(f Finding) {
 	}
 	if strings.Contains(f.Code, "/") {
 		f = withLintRule(f)
+	}
+	if r.isAdvice && len(r.advice) < MaxFindings {
+		r.advice = append(r.advice, (&candidate{Finding: f}).detached())
+		return
 	}
 	if cause == Code || f.Severity == Warning {
 		r.add(f)

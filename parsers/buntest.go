@@ -81,7 +81,7 @@ func (r *bunReader) line(text string) claim {
 }
 
 func (r *bunReader) continueError(text string) claim {
-	if _, passed := cutAnyPrefix(text, "(pass) ", "✓ "); passed || r.lines == 0 || r.lines > maxBunError {
+	if hasAnyPrefix(text, "(pass) ", "✓ ") || r.lines == 0 || r.lines > maxBunError {
 		return r.forget() // An error before a pass was only logged.
 	}
 	r.lines++

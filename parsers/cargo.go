@@ -91,7 +91,7 @@ func (r *cargoFailureReader) flush() {
 
 // cargoCause knows the messages that are firm evidence. With Code it asks to see their causes.
 func cargoCause(message string) (cause Cause, known bool) {
-	if _, ok := cutAnyPrefix(message, "internal compiler error", "the compiler unexpectedly panicked", "rustc interrupted by SIG"); ok {
+	if hasAnyPrefix(message, "internal compiler error", "the compiler unexpectedly panicked", "rustc interrupted by SIG") {
 		return Infrastructure, true
 	}
 	if _, ok := cutAnyPrefix(message,

@@ -49,7 +49,8 @@ func (r *cargoTestReader) line(text string) claim {
 	if strings.HasPrefix(text, "error: test ") {
 		r.release(r.sink)
 	} else if name, ok := strings.CutPrefix(text, "test "); ok && strings.HasSuffix(name, " ... FAILED") {
-		r.unsure().add(Finding{Message: "test failed: " + strings.TrimSuffix(name, " ... FAILED")})
+		name = strings.TrimSuffix(name, " ... FAILED")
+		r.asGuess().record(candidate{Finding: Finding{Message: testFailure(name, "")}, rustTest: name})
 	}
 	return pass
 }
@@ -68,7 +69,7 @@ func (r *cargoTestReader) readCaptured(text string) {
 	if r.panic.continues(text) {
 		return
 	}
-	if _, isVerdict := cutAnyPrefix(text, "Error: ", "note: test did not panic"); isVerdict {
+	if hasAnyPrefix(text, "Error: ", "note: test did not panic") {
 		r.said.reset()
 		r.panic = rustPanic{}
 	}
@@ -83,7 +84,8 @@ func (r *cargoTestReader) endTest() {
 	p := &r.panic
 	switch {
 	case r.test != "" && !r.passed:
-		r.addTraced(r.failure())
+		f, frames := r.failure()
+		r.record(candidate{Finding: f, frames: frames, rustTest: r.test})
 	case r.test == "" && p.thread != "" && p.thread != "rustc" && len(r.loose) < MaxFindings:
 		c := candidate{Finding: p.at.finding("panicked: " + unindent(p.message.String())), frames: p.frames}
 		if p.thread != "main" && p.thread != "<unnamed>" {
@@ -119,9 +121,6 @@ func (r *cargoTestReader) failure() (Finding, stack) {
 	return p.finding(r.test), p.frames
 }
 
-// unsure returns a sink for what counts only if nothing better is found.
-func (r *cargoTestReader) unsure() *sink { return &sink{lane: r.lane, tool: r.tool, rank: guessed} }
-
 func (r *cargoTestReader) release(to *sink) {
 	for i := range r.loose {
 		to.record(r.loose[i])
@@ -131,7 +130,7 @@ func (r *cargoTestReader) release(to *sink) {
 
 func (r *cargoTestReader) flush() {
 	r.endTest()
-	r.release(r.unsure())
+	r.release(r.asGuess())
 }
 
 type rustPanicState int
@@ -190,5 +189,5 @@ func (p *rustPanic) continues(line string) bool {
 }
 
 func (p *rustPanic) finding(test string) Finding {
-	return p.at.finding(strings.TrimSuffix("test failed: "+test+": "+unindent(p.message.String()), ": "))
+	return p.at.finding(testFailure(test, unindent(p.message.String())))
 }

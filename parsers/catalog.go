@@ -38,7 +38,9 @@ type catalog struct {
 	triggers []trigger
 	byStart  [256]uint16
 	byEnd    [256]uint16
-	byGram   [1 << gramHashBits]uint16
+	// byPathEnd says which bytes end the path of a shape.
+	byPathEnd [256]bool
+	byGram    [1 << gramHashBits]uint16
 }
 
 type toolShape struct {
@@ -63,6 +65,9 @@ func newCatalog(tools []tool) *catalog {
 	for i, t := range tools {
 		c.index(1<<i, t)
 		for _, s := range t.shapes {
+			if s.path != "" {
+				c.byPathEnd[s.path[len(s.path)-1]] = true
+			}
 			c.shapes = append(c.shapes, toolShape{s, i, []byte(`"` + s.key + `":`)})
 		}
 	}

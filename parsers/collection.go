@@ -21,6 +21,8 @@ type candidate struct {
 	tool   int
 	// needsFile drops the finding unless the project has its file.
 	needsFile bool
+	// rustTest is the test whose declaration stands in if no other place exists.
+	rustTest string
 }
 
 // pile is the first findings of one rank and severity, and the count of all.
@@ -83,7 +85,7 @@ func (c *collection) isRepeat(r rank, found *candidate) bool {
 // detached returns a copy that is plain, bounded and holds on to no output.
 func (c *candidate) detached() candidate {
 	d := *c
-	for _, text := range [...]*string{&d.Code, &d.Message, &d.Seed, &d.Path, &d.Counterexample} {
+	for _, text := range [...]*string{&d.Code, &d.Message, &d.Seed, &d.Path, &d.Counterexample, &d.rustTest} {
 		*text = tidy(*text)
 	}
 	d.File, d.Line, d.Column = clonePath(d.File), max(d.Line, 0), max(d.Column, 0)

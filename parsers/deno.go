@@ -38,7 +38,7 @@ func (r *denoReader) line(text string) claim {
 		r.pending, r.test, r.listing = at.finding(""), test, true
 		return hold
 	}
-	if _, ok := cutAnyPrefix(text, "error: No test modules found", "error: No target files found"); ok {
+	if hasAnyPrefix(text, "error: No test modules found", "error: No target files found") {
 		r.blame(Setup, Finding{Message: "deno: " + strings.TrimPrefix(text, "error: ")})
 		return take
 	}

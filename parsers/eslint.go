@@ -124,11 +124,3 @@ func parseESLintCompact(text string) (f Finding, found bool) {
 	}
 	return f, found
 }
-
-// withLintRule ends the message with the rule, which is what one looks up or disables.
-func withLintRule(f Finding) Finding {
-	if f.Code != "" {
-		f.Message += " (" + f.Code + ")"
-	}
-	return f
-}

@@ -71,7 +71,7 @@ func (p *failedProperty) read(line string) bool {
 		p.inCounterexample = true
 		return true
 	}
-	if _, ok := cutAnyPrefix(body, "Shrunk ", "Hint: Enable verbose mode"); ok && !p.counterexample.empty() {
+	if hasAnyPrefix(body, "Shrunk ", "Hint: Enable verbose mode") && !p.counterexample.empty() {
 		p.inCounterexample = false
 		return true
 	}

@@ -13,7 +13,8 @@ const (
 // the project and a line number, with something said about them.
 func (l *lane) readGeneric(line string, woken toolSet) {
 	at, message, found := findPlace(line)
-	if !found {
+	// The recipe that make names is only where the failed command stands.
+	if !found || strings.HasPrefix(line, "make") && isEpilogue(line) {
 		return
 	}
 	f := candidate{Finding: at.finding(message), tool: genericTool, scope: l.scope, needsFile: true}

@@ -86,7 +86,7 @@ func isGoSetupError(text string) bool {
 			"updates to go.mod needed", "requires go >= ", "inconsistent vendoring", "-race requires cgo",
 			"error reading go.mod", "cannot load module", "no such file or directory", "unsupported GOOS/GOARCH")
 	}
-	if _, ok := cutAnyPrefix(text, "stat ", "lstat "); ok {
+	if hasAnyPrefix(text, "stat ", "lstat ") {
 		return strings.HasSuffix(text, ": directory not found") || strings.HasSuffix(text, ": no such file or directory")
 	}
 	return strings.HasPrefix(text, "no Go files in ") || text == "no packages to test" || text == "no packages to vet"

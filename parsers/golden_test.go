@@ -79,7 +79,7 @@ func (c *recording) replay(t *testing.T, root string, stdout, stderr []byte, chu
 	for i, f := range got.Findings {
 		got.Findings[i].Message = strings.ReplaceAll(f.Message, root, placeholder)
 	}
-	if c.Exit != 0 && result.Total == 0 {
+	if c.Exit != 0 && (result.Total == 0 || result.Findings[0].Severity == Warning) {
 		got.Summary = strings.ReplaceAll(result.Summary, root, placeholder)
 	}
 	return got

@@ -86,11 +86,11 @@ func (r *staticcheckReader) object(o object) bool {
 }
 
 func (r *staticcheckReader) report(at place, code, message string, severity Severity) {
-	f := at.finding(message + " (" + code + ")")
+	f := at.finding(message)
 	if f.Code, f.Severity = code, severity; code == "config" {
-		r.blame(Setup, f)
+		r.blame(Setup, withLintRule(f))
 	} else {
-		r.add(f)
+		r.add(withLintRule(f))
 	}
 }
 
@@ -129,10 +129,9 @@ func (r golangciReader) line(text string) claim {
 }
 
 func (r golangciReader) object(o object) bool {
-	linter := o.text("FromLinter")
-	r.add(Finding{
+	r.add(withLintRule(Finding{
 		File: o.text("Pos.Filename"), Line: o.number("Pos.Line"), Column: o.number("Pos.Column"),
-		Code: linter, Message: o.text("Text") + " (" + linter + ")",
-	})
+		Code: o.text("FromLinter"), Message: o.text("Text"),
+	}))
 	return true
 }

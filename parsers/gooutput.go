@@ -40,6 +40,18 @@ type goTestLog struct {
 	settled, closed bool
 	// indent is that of the entry; its further lines are indented more.
 	indent int
+	// entries are the first few, for when the source shows that the wrong one was taken.
+	entries []goTestEntry
+	// gathering is set while the last of entries may have further lines.
+	gathering bool
+}
+
+// maxGoEntries bounds the entries that are remembered of one test.
+const maxGoEntries = 16
+
+type goTestEntry struct {
+	at      place
+	message excerpt
 }
 
 // add reports whether line is an entry or a further line of one.
@@ -47,6 +59,9 @@ func (l *goTestLog) add(line string) bool {
 	body := unindent(line)
 	indent := len(line) - len(body)
 	if l.at.file != "" && indent > l.indent {
+		if l.gathering {
+			l.entries[len(l.entries)-1].message.add(body)
+		}
 		if !l.closed {
 			l.addDetail(body)
 		}
@@ -55,6 +70,11 @@ func (l *goTestLog) add(line string) bool {
 	at, message, found := cutGoPlace(body)
 	if !found {
 		return false
+	}
+	if l.gathering = len(l.entries) < maxGoEntries; l.gathering {
+		entry := goTestEntry{at: place{clonePath(at.file), at.line, at.column}}
+		entry.message.add(message)
+		l.entries = append(l.entries, entry)
 	}
 	if l.closed = l.settled; !l.closed {
 		l.at, l.indent = at, indent
@@ -94,7 +114,7 @@ func cutGoPlace(s string) (at place, message string, found bool) {
 // withGoFile adds where a file may be. One that is named by its import path, as
 // with -trimpath, is at some end of that path, whose beginning is the module's name.
 func (s stack) withGoFile(at place) stack {
-	if _, isStandard := cutAnyPrefix(at.file, "runtime/", "testing/"); isStandard || isLibrary(at.file) {
+	if hasAnyPrefix(at.file, "runtime/", "testing/") || isLibrary(at.file) {
 		return s
 	}
 	s.addOuter(at)

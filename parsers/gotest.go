@@ -158,7 +158,7 @@ func (r *goTestReader) fail(f *goFailure) {
 
 // readCrash reports whether text belongs to a panic, a fatal error or a race.
 func (r *goTestReader) readCrash(text string) bool {
-	if _, ok := cutAnyPrefix(text, "panic: ", "fatal error: ", "WARNING: DATA RACE"); ok {
+	if hasAnyPrefix(text, "panic: ", "fatal error: ", "WARNING: DATA RACE") {
 		headline, _, _ := strings.Cut(strings.TrimPrefix(text, "WARNING: "), " [recovered")
 		r.crash = &goFailure{test: r.test, crash: strings.Clone(headline)}
 		r.fail(r.crash)

@@ -35,7 +35,7 @@ func (r *goTestReader) endPackage(rest string, passed bool, before func(n int) s
 		if strings.HasPrefix(last, "exit status ") {
 			last = cmp.Or(before(2), last)
 		}
-		if _, other := cutAnyPrefix(last, "ok  \t", "FAIL", "?   \t", "=== "); other {
+		if hasAnyPrefix(last, "ok  \t", "FAIL", "?   \t", "=== ") {
 			last = ""
 		}
 		r.add(Finding{Message: strings.TrimSuffix("tests failed: "+r.importPath+": "+last, ": ")})
@@ -50,7 +50,9 @@ func (r *goTestReader) flush() {
 
 func (r *goTestReader) report() {
 	for _, f := range r.failures {
-		prefix := "test failed: " + f.test + ": "
+		if f.crash == "" {
+			r.consultSource(f.log)
+		}
 		switch {
 		case !r.active && r.isToolOutOfMemory(f):
 			r.asGuess().blame(Infrastructure, Finding{Message: f.crash})
@@ -58,12 +60,12 @@ func (r *goTestReader) report() {
 		case f.crash != "" && f.test == "":
 			r.record(candidate{Finding: Finding{Message: f.crash}, frames: f.trace.frames, needsFile: !r.active})
 		case f.crash != "":
-			r.addTraced(Finding{Message: prefix + f.crash}, f.trace.frames)
+			r.addTraced(Finding{Message: testFailure(f.test, f.crash)}, f.trace.frames)
 		case !r.isExplained(f):
 			if f.log.at.file == "" {
 				f.log.at = goTestDeclaration(r.lane.channel.options.Dir, r.importPath, f.test, r.sourceReads)
 			}
-			message := strings.TrimSuffix(prefix+f.log.message.String(), ": ")
+			message := testFailure(f.test, f.log.message.String())
 			r.addTraced(f.log.at.finding(message), append(f.log.trace, goPackageFiles(r.importPath, f.log.at)...))
 		}
 	}

@@ -96,16 +96,3 @@ func parseJavacLine(line string) (f Finding, found bool) {
 	}
 	return f, found && strings.HasSuffix(at.file, ".java") && (level == "error" || level == "warning")
 }
-
-// parseJavaFrame reads "at pkg.Class.method(File.java:1)". The package gives the end of the file's path.
-func parseJavaFrame(line string) (frame place, found bool) {
-	rest, ok := strings.CutPrefix(unindent(line), "at ")
-	method, where, _ := strings.Cut(rest, "(")
-	frame, found = parsePlace(strings.TrimSuffix(where, ")"))
-	parts := strings.Split(method[strings.LastIndexByte(method, '/')+1:], ".")
-	if !ok || !found || len(parts) < 2 || strings.Contains(method, " ") {
-		return place{}, false
-	}
-	frame.file = strings.Join(append(parts[:len(parts)-2], frame.file), "/")
-	return frame, true
-}

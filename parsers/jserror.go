@@ -55,8 +55,7 @@ func (e *jsError) finding(test string) Finding {
 		f.Seed, f.Path, f.Counterexample = e.property.seed, e.property.path, e.property.counterexample.String()
 	}
 	if test != "" {
-		f.Message = "test failed: " + test + ": " + f.Message
-		f.Message = strings.TrimSuffix(f.Message, ": ")
+		f.Message = testFailure(test, f.Message)
 	}
 	return f
 }

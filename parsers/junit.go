@@ -117,7 +117,7 @@ func (r *junitReader) flush() {
 	own.line, _, _ = cutNumber(xmlAttribute(r.test, "line"))
 	frames := append(trace.frames, own)
 	for _, name := range [...]string{xmlAttribute(r.test, "classname"), xmlAttribute(r.suite, "name")} {
-		frames = append(frames, place{file: name})
+		frames = append(frames, place{file: name, line: own.line})
 	}
 	r.addTraced(f, frames)
 	r.failure, r.body = r.failure[:0], r.body[:0]
@@ -140,9 +140,7 @@ func (t *junitTrace) add(line string) {
 	body := unindent(line)
 	if frame, ok := parseJavaFrame(body); ok {
 		t.traced = true
-		if _, isRuntime := cutAnyPrefix(frame.file, "java/", "jdk/", "sun/", "org/junit/", "junit/"); !isRuntime {
-			t.frames.addOuter(frame)
-		}
+		t.frames.addJava(frame)
 		return
 	}
 	if _, ok := parseJSFrame(line); !ok {
@@ -156,10 +154,8 @@ func (t *junitTrace) findFrame(body string) {
 	if raised, ok := strings.CutPrefix(body, "E   "); ok {
 		t.raised, body = raised, unindent(raised)
 	}
-	if rest, ok := strings.CutPrefix(body, `File "`); ok {
-		file, number, _ := strings.Cut(rest, `", line `)
-		line, _, _ := cutNumber(number)
-		t.frames.addInner(place{file: file, line: line})
+	if frame, ok := parsePyFrame(body); ok {
+		t.frames.addInner(frame)
 	} else if panicked.begins(body) {
 		t.frames.addOuter(panicked.at)
 	} else if at, _, ok := findPlace(body); ok && strings.HasSuffix(at.file, ".py") {

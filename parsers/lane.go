@@ -56,6 +56,10 @@ func (l *lane) read(line string) {
 		woken = c.catalog.scan(line, body)
 		claimed = l.offer(woken&c.named&^waiting, line)
 	}
+	// A report's tags and a linter's advice are full of words of trouble.
+	if l.holder != nil && woken&tellingLine != 0 && !containsAny(verdictOf(body), "rror: ", "atal", "panic:") {
+		woken &^= tellingLine
+	}
 	c.summary.note(body, woken)
 	if woken&runnerLine != 0 || c.runner.pnpm {
 		l.followRunner(body)

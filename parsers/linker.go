@@ -61,7 +61,7 @@ func (r *linkerReader) line(text string) claim {
 }
 
 func (r *linkerReader) flush() {
-	if _, isSetup := cutAnyPrefix(r.pending.Message, "unable to find library ", "unknown argument "); isSetup {
+	if hasAnyPrefix(r.pending.Message, "unable to find library ", "unknown argument ") {
 		r.blame(Setup, r.pending)
 	} else if r.pending.Message != "" {
 		r.addTraced(r.pending, r.frames)

@@ -76,7 +76,12 @@ func (m *merger) place(c *candidate) (exists bool) {
 			return true
 		}
 	}
-	c.File, exists = m.paths.resolve(c.File, c.scope)
+	if c.File, exists = m.paths.resolve(c.File, c.scope); !exists && c.rustTest != "" {
+		if at := m.paths.rustTestDeclaration(c.rustTest); at.file != "" {
+			c.File, exists = m.paths.locate(at.file)
+			c.Line, c.Column = at.line, 0
+		}
+	}
 	return exists
 }
 

@@ -43,7 +43,7 @@ func (r *mypyReader) line(text string) claim {
 	if strings.HasPrefix(message, "please use --show-traceback") {
 		return take
 	}
-	if _, ok := cutAnyPrefix(text, "mypy: error: ", "mypy: can't read file", "There are no .py[i] files"); ok {
+	if hasAnyPrefix(text, "mypy: error: ", "mypy: can't read file", "There are no .py[i] files") {
 		r.blame(Setup, Finding{Message: text})
 		return take
 	}

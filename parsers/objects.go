@@ -10,6 +10,9 @@ import (
 // one first, and reports whether one claimed it.
 func (l *lane) offerObject(path, raw, enclosing []byte) bool {
 	c := l.channel
+	if len(path) > 0 && !c.catalog.byPathEnd[path[len(path)-1]] {
+		return false
+	}
 	o := object{enclosing: enclosing}
 	for _, tools := range [...]toolSet{c.named, everyTool &^ c.named} {
 		for i := 0; tools != 0 && i < len(c.catalog.shapes); i++ {

@@ -100,7 +100,7 @@ func (s *stack) addInner(p place) {
 
 // isLibrary reports whether a printed path is a runtime's or an installed dependency's.
 func isLibrary(file string) bool {
-	if _, ok := cutAnyPrefix(file, "node:", "bun:", "<", "/rustc/"); ok || file == "native" {
+	if hasAnyPrefix(file, "node:", "bun:", "<", "/rustc/") || file == "native" {
 		return true
 	}
 	for part := range strings.FieldsFuncSeq(file, func(r rune) bool { return r == '/' || r == '\\' }) {

@@ -2,6 +2,8 @@ package parsers
 
 import "strings"
 
+const prettierUnformatted = "not formatted: run prettier --write"
+
 // prettierTool reads "prettier --check".
 func prettierTool() tool {
 	return tool{
@@ -32,12 +34,12 @@ func (r *prettierReader) line(text string) claim {
 		return pass
 	}
 	// Any logger may print "[warn]", but hardly with only a file of the project.
-	r.record(candidate{Finding: Finding{File: file, Message: "not formatted: run prettier --write"}, needsFile: true})
+	r.record(candidate{Finding: Finding{File: file, Message: prettierUnformatted}, needsFile: true})
 	return watch
 }
 
 func (r *prettierReader) readError(message string) claim {
-	if _, ok := cutAnyPrefix(message, "Invalid configuration for file ", "No files matching the pattern were found: ", "No parser could be inferred for file "); ok ||
+	if hasAnyPrefix(message, "Invalid configuration for file ", "No files matching the pattern were found: ", "No parser could be inferred for file ") ||
 		strings.HasPrefix(message, "Invalid ") && strings.Contains(message, " value. Expected ") ||
 		strings.HasPrefix(message, "Cannot find package ") && strings.HasSuffix(message, "noop.js") {
 		r.rejection.add(message)

@@ -3,6 +3,7 @@ package parsers
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -37,6 +38,8 @@ type pytestReader struct {
 	captured, detailed bool
 	// own is pytest's own failure.
 	own Finding
+	// placeless failures have no traceback, and wait for the summary to name their file.
+	placeless []Finding
 }
 
 func (r *pytestReader) line(text string) claim {
@@ -76,7 +79,7 @@ func (r *pytestReader) enter(heading string) bool {
 	default:
 		return false
 	}
-	r.flush()
+	r.endFailure()
 	r.section = next
 	return true
 }
@@ -121,7 +124,7 @@ func (r *pytestReader) readOwnFailure(text string) claim {
 	} else if file, ok := strings.CutPrefix(text, "  inifile: "); ok && file != "None" {
 		r.own.File = file
 	} else if !strings.HasPrefix(text, "INTERNALERROR>") && !strings.HasPrefix(text, "  ") {
-		r.flush()
+		r.endFailure()
 		r.section = pytestOutside
 		return pass
 	}
@@ -130,7 +133,7 @@ func (r *pytestReader) readOwnFailure(text string) claim {
 
 func (r *pytestReader) readFailure(text string) {
 	if name, ok := pytestHeading(text, "_"); ok && hasWords(name) {
-		r.flush()
+		r.endFailure()
 		if r.title = "test failed: " + name + ": "; strings.HasPrefix(name, "ERROR ") {
 			r.title = "error" + name[len("ERROR"):] + ": "
 		}
@@ -153,12 +156,19 @@ func (r *pytestReader) readFailure(text string) {
 // readSummary reads "FAILED file::test - message", all there is with --tb=no.
 func (r *pytestReader) readSummary(text string) {
 	rest, found := cutAnyPrefix(text, "FAILED ", "ERROR ")
-	if !found || r.detailed {
+	if !found {
 		return
 	}
 	id, message, _ := strings.Cut(rest, " - ")
 	file, name, _ := strings.Cut(id, "::")
-	r.add(Finding{File: file, Message: strings.TrimSuffix("test failed: "+cmp.Or(name, file)+": "+message, ": ")})
+	if !r.detailed {
+		r.add(Finding{File: file, Message: testFailure(cmp.Or(name, file), message)})
+		return
+	}
+	title := testFailure(strings.ReplaceAll(name, "::", "."), "") + ": "
+	if i := slices.IndexFunc(r.placeless, func(f Finding) bool { return f.File == "" && strings.HasPrefix(f.Message, title) }); i >= 0 {
+		r.placeless[i].File = clonePath(file)
+	}
 }
 
 func (r *pytestReader) blameIfEmpty(tally string) {
@@ -172,6 +182,15 @@ func (r *pytestReader) blameIfEmpty(tally string) {
 }
 
 func (r *pytestReader) flush() {
+	r.endFailure()
+	for _, f := range r.placeless {
+		r.add(f)
+	}
+	r.placeless = nil
+}
+
+func (r *pytestReader) endFailure() {
+	const maxPlaceless = 100
 	f, frames := r.failure.finding(r.title)
 	switch {
 	case r.section == pytestCrash && f.Message != "":
@@ -183,7 +202,11 @@ func (r *pytestReader) flush() {
 		if file, _ := cutAnyPrefix(strings.TrimSuffix(r.title, ": "), "error collecting ", "test failed: "); isPythonFile(file) {
 			f.File = file
 		}
-		r.addTraced(f, frames)
+		if f.File == "" && len(frames) == 0 && len(r.placeless) < maxPlaceless {
+			r.placeless = append(r.placeless, f)
+		} else {
+			r.addTraced(f, frames)
+		}
 		r.detailed = true
 	}
 	r.title, r.failure, r.captured, r.own = "", pytestFailure{}, false, Finding{}

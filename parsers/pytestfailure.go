@@ -30,7 +30,7 @@ func (p *pytestFailure) add(text string) {
 	if p.native.add(text); p.native.traced {
 		return
 	}
-	if _, chained := cutAnyPrefix(text, "During handling of the above", "The above exception was the direct"); chained {
+	if hasAnyPrefix(text, "During handling of the above", "The above exception was the direct") {
 		p.frames = nil
 	} else if at, _, ok := cutPyPlace(text); ok {
 		p.frames.addInner(at)

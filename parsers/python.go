@@ -25,7 +25,7 @@ func (r *pythonReader) line(text string) claim {
 	body := unindent(text)
 	_, isFrame := parsePyFrame(body)
 	begins := strings.HasSuffix(body, pyTracebackHeader)
-	if _, chained := cutAnyPrefix(body, "During handling of the above", "The above exception was the direct"); chained {
+	if hasAnyPrefix(body, "During handling of the above", "The above exception was the direct") {
 		r.trace, r.gap = pyTraceback{}, 0
 		return take
 	}

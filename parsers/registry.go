@@ -4,6 +4,9 @@ package parsers
 // offered in this order, so a narrow format stands before a loose one.
 func registry() []tool {
 	return []tool{
+		// An annotation may quote any other format.
+		annotationsTool(),
+
 		// JavaScript and TypeScript.
 		tscTool(),
 		bunTestTool(),
@@ -45,14 +48,15 @@ func registry() []tool {
 		shellCheckTool(),
 		gccTool(),
 		javacTool(),
+		javaTraceTool(),
 		makeTool(),
 		sarifTool(),
 		junitTool(),
 
 		// Formats and failures that belong to no one tool.
-		annotationsTool(),
 		fastCheckTool(),
 		findingsJSONTool(),
+		fileListTool(),
 		stackTraceTool(),
 	}
 }

@@ -28,6 +28,8 @@ type resolver struct {
 	exists   map[string]bool
 	// byName lists the files under dir by base name, once walked.
 	byName map[string][]string
+	// rustTests lists the declarations of Rust tests by name, once read.
+	rustTests map[string][]place
 }
 
 // resolve returns the path of a printed file from the root, and whether the
@@ -122,11 +124,8 @@ func (r *resolver) search(end string) (found string) {
 	if !r.maySearch {
 		return ""
 	}
-	if r.byName == nil {
-		r.walk()
-	}
 	suffix := string(filepath.Separator) + end
-	for _, file := range r.byName[filepath.Base(end)] {
+	for _, file := range r.filesByName()[filepath.Base(end)] {
 		if strings.HasSuffix(file, suffix) {
 			if found != "" {
 				return ""
@@ -137,7 +136,10 @@ func (r *resolver) search(end string) (found string) {
 	return found
 }
 
-func (r *resolver) walk() {
+func (r *resolver) filesByName() map[string][]string {
+	if r.byName != nil {
+		return r.byName
+	}
 	r.byName = map[string][]string{}
 	seen := 0
 	// What cannot be read is not found, and the printed path stands.
@@ -152,7 +154,10 @@ func (r *resolver) walk() {
 			r.byName[entry.Name()] = append(r.byName[entry.Name()], filepath.Join(r.dir, path))
 		case entry.Name()[0] == '.' || isLibraryDir(entry.Name()):
 			return fs.SkipDir
+		case entry.Name() == "target" && r.isFile(filepath.Join(r.dir, path, "CACHEDIR.TAG")):
+			return fs.SkipDir
 		}
 		return nil
 	})
+	return r.byName
 }

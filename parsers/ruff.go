@@ -114,13 +114,13 @@ func (r *ruffReader) report(at place, headline string) bool {
 }
 
 func (r *ruffReader) addRule(at place, code, message string, severity Severity) {
-	f := at.finding(message + " (" + code + ")")
+	f := at.finding(message)
 	f.Code, f.Severity = code, severity
 	// A path that does not exist is reported as a rule's finding.
 	if (code == "E902" || code == "io" || code == "io-error") && strings.HasSuffix(message, "(os error 2)") {
 		r.blame(Setup, Finding{Code: code, Message: at.file + ": " + unindent(message[strings.LastIndexByte(message, ':')+1:])})
 	} else {
-		r.add(f)
+		r.add(withLintRule(f))
 	}
 }
 

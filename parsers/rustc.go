@@ -18,7 +18,7 @@ type rustcReader struct {
 func (r *rustcReader) line(text string) claim {
 	body := unindent(text)
 	if r.pending.Message != "" {
-		if _, isNote := cutAnyPrefix(text, "note:", "help:", "..."); isNote || body != text || text != "" && isDigit(text[0]) && strings.Contains(text, " |") {
+		if hasAnyPrefix(text, "note:", "help:", "...") || body != text || text != "" && isDigit(text[0]) && strings.Contains(text, " |") {
 			r.readSnippet(body)
 			return hold
 		}

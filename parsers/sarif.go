@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 const (
@@ -48,14 +50,15 @@ func (r *sarifReader) object(o object) bool {
 		}
 		return true
 	}
-	if !o.Get("message").IsObject() {
+	var m sarifMembers
+	if m.read(o); !m.message.IsObject() {
 		return false
 	}
-	level := o.text("level")
-	if !isSarifProblem(o) || o.path != sarifResult && level != "error" {
+	level := m.level.Str
+	if !m.isProblem() || o.path != sarifResult && level != "error" {
 		return true
 	}
-	f := sarifFinding(o)
+	f := m.finding()
 	if level != "" {
 		f.Severity = severityOf(level)
 	} else if f.Severity = r.levels[f.Code]; f.Severity == "" && len(r.waiting) < MaxFindings {
@@ -77,39 +80,51 @@ func (r *sarifReader) flush() {
 	clear(r.levels)
 }
 
-func isSarifProblem(o object) bool {
-	if kind := o.text("kind"); kind == "pass" || kind == "notApplicable" || o.text("baselineState") == "absent" {
+// sarifMembers are those of a result or a notification that a finding is made of.
+type sarifMembers struct {
+	message, level, kind, baseline, suppressions, locations, ruleID, rule gjson.Result
+}
+
+func (m *sarifMembers) read(o object) {
+	o.pick([]string{"message", "level", "kind", "baselineState", "suppressions", "locations", "ruleId", "rule"},
+		&m.message, &m.level, &m.kind, &m.baseline, &m.suppressions, &m.locations, &m.ruleID, &m.rule)
+}
+
+func (m *sarifMembers) isProblem() bool {
+	if m.kind.Str == "pass" || m.kind.Str == "notApplicable" || m.baseline.Str == "absent" {
 		return false
 	}
-	first := o.Get("suppressions.0")
+	if !m.suppressions.Exists() {
+		return true
+	}
+	first := m.suppressions.Get("0")
 	return !first.Exists() || cmp.Or(first.Get("status").Str, "accepted") != "accepted"
 }
 
-func sarifFinding(o object) Finding {
-	where := object{Result: o.Get("locations.0.physicalLocation")}
+func (m *sarifMembers) finding() Finding {
+	var artifact, region, line, column gjson.Result
+	object{Result: m.locations.Get("0.physicalLocation")}.pick([]string{"artifactLocation", "region"}, &artifact, &region)
+	object{Result: region}.pick([]string{"startLine", "startColumn"}, &line, &column)
 	f := Finding{
-		File: where.text("artifactLocation.uri"), Line: where.number("region.startLine"), Column: where.number("region.startColumn"),
-		Code: o.text("ruleId"), Message: o.text("message.text"),
+		File: artifact.Get("uri").Str, Line: int(line.Num), Column: int(column.Num),
+		Code: m.ruleID.Str, Message: m.message.Get("text").Str,
 	}
 	if file, err := url.PathUnescape(f.File); err == nil && !strings.HasPrefix(f.File, "file:") {
 		f.File = file
 	}
 	if f.Code == "" {
-		f.Code = o.text("rule.id")
+		f.Code = m.rule.Get("id").Str
 	}
 	if f.Message == "" {
-		f.Message = cmp.Or(o.text("message.markdown"), o.text("message.id"))
+		f.Message = cmp.Or(m.message.Get("markdown").Str, m.message.Get("id").Str)
 	}
 	if strings.Contains(f.Message, "{0}") {
 		// One at a time and once each, so that no message can multiply itself.
-		for i, argument := range o.Get("message.arguments").Array() {
+		for i, argument := range m.message.Get("arguments").Array() {
 			if len(f.Message) <= maxMessage {
 				f.Message = strings.Replace(f.Message, "{"+strconv.Itoa(i)+"}", argument.Str, 1)
 			}
 		}
 	}
-	if f.Code != "" {
-		f.Message += " (" + f.Code + ")"
-	}
-	return f
+	return withLintRule(f)
 }

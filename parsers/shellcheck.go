@@ -84,7 +84,7 @@ func (r *shellCheckReader) object(o object) bool {
 }
 
 func (r *shellCheckReader) report(at place, level, code, message string) {
-	f := at.finding(message + " (" + code + ")")
+	f := at.finding(message)
 	f.Severity, f.Code = severityOf(level), code
-	r.add(f)
+	r.add(withLintRule(f))
 }

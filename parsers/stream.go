@@ -2,13 +2,28 @@
 // Time is linear in the output and memory is bounded, whatever is printed.
 package parsers
 
-import "io"
+import (
+	"io"
+	"slices"
+	"sync"
+)
 
 // rawParser is the name that turns every reader off.
 const rawParser = "raw"
 
 // Names lists the parsers that a gate may name.
 func Names() []string {
+	sharedNames.once.Do(func() { sharedNames.list = listNames() })
+	return slices.Clone(sharedNames.list)
+}
+
+// sharedNames spares a config of many gates a registry for each.
+var sharedNames struct {
+	once sync.Once
+	list []string
+}
+
+func listNames() []string {
 	var names []string
 	for _, t := range registry() {
 		if t.name != "" {
@@ -61,7 +76,7 @@ type Result struct {
 	// Total counts the findings, those past MaxFindings included.
 	Total int
 	// Summary is the most telling line of output, for a failure without
-	// findings. It is empty only if nothing legible was printed.
+	// findings. It is empty if nothing legible was printed, or nothing but warnings.
 	Summary string
 	// Cause is always Code when the tool exited with 0.
 	Cause Cause
@@ -93,6 +108,8 @@ func (s *Stream) Finish(exitCode int) Result {
 		return Result{}
 	}
 	result := s.merge(exitCode != 0)
-	result.Summary = summarise(&s.stdout.summary, &s.stderr.summary)
+	if summary := summarise(&s.stdout.summary, &s.stderr.summary); !restatesWarnings(summary, result.Findings) {
+		result.Summary = summary
+	}
 	return result
 }

@@ -194,7 +194,7 @@ func TestRegistryIsWellFormed(t *testing.T) {
 	}
 	names := map[string]bool{rawParser: true}
 	for i, tool := range registry() {
-		triggers := len(tool.starts) + len(tool.contains)
+		triggers := len(tool.starts) + len(tool.ends) + len(tool.contains)
 		if names[tool.name] || (triggers > 0) != (tool.lines != nil) || (len(tool.shapes) > 0) != (tool.objects != nil) {
 			t.Errorf("tool %d (%q) repeats a name, or has a reader without triggers or the reverse", i, tool.name)
 		}

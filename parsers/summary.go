@@ -1,6 +1,7 @@
 package parsers
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hyperfixer/hyperfixer/internal/plain"
@@ -43,7 +44,7 @@ func (s *summary) note(line string, woken toolSet) {
 	if woken&tellingLine != 0 {
 		w = weigh(line)
 	}
-	if _, ok := cutAnyPrefix(line, "npm ", "make", "at ", "Node.js v", "Exit status ", "exit status "); ok && isEpilogue(line) {
+	if hasAnyPrefix(line, "npm ", "make", "at ", "Node.js v", "Exit status ", "exit status ") && isEpilogue(line) {
 		w = epilogue
 	}
 	if (w < diagnosis || s.lines[w] == "") && hasWords(line) {
@@ -51,16 +52,20 @@ func (s *summary) note(line string, woken toolSet) {
 	}
 }
 
+// verdictOf returns the start of a line, where a verdict stands.
+func verdictOf(line string) string { return line[:min(len(line), 120)] }
+
 func weigh(line string) weight {
-	// A verdict stands near the start of its line.
-	head := strings.ToLower(line[:min(len(line), 120)])
-	if _, passed := cutAnyPrefix(head, "✓", "✔", "ok ", "(pass)", "pass", "--- pass", "=== run", "warn"); passed {
+	head := strings.ToLower(verdictOf(line))
+	if hasAnyPrefix(head, "✓", "✔", "ok ", "(pass)", "pass", "--- pass", "=== run", "warn") {
 		return ordinary
 	}
 	switch {
+	case looksLikeFile(line) && !strings.Contains(line, " "): // Such as src/errors.js, above a linter's findings.
+		return ordinary
 	case containsAny(head, "elifecycle", "err_pnpm_recursive", "command failed with exit code", "exited with code", "run failed", ") exited ("):
 		return epilogue
-	case containsAny(head, " 0 error", " 0 fail") || strings.HasPrefix(head, "0 "):
+	case containsAny(head, " 0 error", "(0 error", " 0 fail", ": warning:", "  warning  ") || strings.HasPrefix(head, "0 "):
 		return ordinary
 	case containsAny(head, "fatal:", "fatal error", "panic:"):
 		return fatal
@@ -83,15 +88,6 @@ func isEpilogue(line string) bool {
 	return ritual || rest == ""
 }
 
-func containsAny(s string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(s, part) {
-			return true
-		}
-	}
-	return false
-}
-
 // hasWords tells a sentence from a rule, a caret or a closing bracket.
 func hasWords(line string) bool {
 	for i := range len(line) {
@@ -112,4 +108,15 @@ func summarise(out, err *summary) string {
 		}
 	}
 	return ""
+}
+
+// restatesWarnings reports whether a summary only repeats or counts the
+// findings, none of which is an error. They are then why the tool failed.
+func restatesWarnings(summary string, findings []Finding) bool {
+	if len(findings) == 0 || findings[0].Severity != Warning {
+		return false
+	}
+	return containsAny(strings.ToLower(summary), "warning", "shellcheck.net/wiki/") ||
+		hasAnyPrefix(summary, "Finished in ", "[{", "{") || !hasWords(summary) ||
+		slices.ContainsFunc(findings, func(f Finding) bool { return f.Code != "" && strings.Contains(summary, f.Code) })
 }

@@ -30,6 +30,25 @@ func cutAnyPrefix(s string, prefixes ...string) (rest string, found bool) {
 	return s, false
 }
 
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	_, found := cutAnyPrefix(s, prefixes...)
+	return found
+}
+
+func containsAny(s string, parts ...string) bool {
+	for _, part := range parts {
+		if strings.Contains(s, part) {
+			return true
+		}
+	}
+	return false
+}
+
+// testFailure words a failed test's message, the same for every runner.
+func testFailure(test, message string) string {
+	return strings.TrimSuffix("test failed: "+test+": "+message, ": ")
+}
+
 // cutNumber reads the digits that begin s. More than nine are no line or column.
 func cutNumber(s string) (n int, rest string, found bool) {
 	i := 0
@@ -70,3 +89,11 @@ func (e *excerpt) reset() { e.text = e.text[:0] }
 
 // String returns the lines so far.
 func (e *excerpt) String() string { return string(e.text) }
+
+// withLintRule ends the message with the rule, which is what one looks up or disables.
+func withLintRule(f Finding) Finding {
+	if f.Code != "" {
+		f.Message += " (" + f.Code + ")"
+	}
+	return f
+}

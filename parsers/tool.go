@@ -1,6 +1,10 @@
 package parsers
 
-import "github.com/tidwall/gjson"
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+)
 
 // tool describes one output format: what wakes its reader, and how to make one.
 type tool struct {
@@ -77,7 +81,7 @@ type flusher interface {
 type shape struct {
 	// path leads from the top of the document: "" is the top itself, "[]" an
 	// element of a top-level array, "runs[].results[]" one further down. A
-	// leading "*" stands for any beginning.
+	// leading "*" stands for any beginning, and needs something after it.
 	path string
 	// key must occur in the object, at any depth.
 	key string
@@ -97,6 +101,17 @@ func (o object) text(path string) string { return o.Get(path).Str }
 
 // number returns the number at a gjson path, or 0 if something else is there.
 func (o object) number(path string) int { return int(o.Get(path).Num) }
+
+// pick sets each value to the member with the key at the same index. It makes one
+// pass where a Get for each would make many.
+func (o object) pick(keys []string, values ...*gjson.Result) {
+	o.ForEach(func(key, value gjson.Result) bool {
+		if i := slices.Index(keys, key.Str); i >= 0 {
+			*values[i] = value
+		}
+		return true
+	})
+}
 
 // outerText returns a string that precedes o in the object around it.
 func (o object) outerText(key string) string { return gjson.GetBytes(o.enclosing, key).Str }

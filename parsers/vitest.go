@@ -56,6 +56,13 @@ func (r *vitestReader) line(text string) claim {
 			r.failure.traced = true
 		}
 	}
+	if where, ok := strings.CutPrefix(body, "╭─["); ok && !r.failure.traced {
+		// Oxc's errors give it at the top of their code frame.
+		if at, placed := parsePlace(strings.Trim(where, " ]")); placed {
+			r.failure.frames.addOuter(at)
+			r.failure.traced = true
+		}
+	}
 	if !isJSCodeFrame(body) {
 		r.failure.add(text)
 	}

@@ -22,7 +22,7 @@ const (
 // verdict, that there is nothing to fix and what the verdict does not cover.
 func (v *Verdict) Advice() string {
 	if v.OK {
-		return "OK, nothing to fix" + v.caveats()
+		return "OK, nothing to fix" + v.scope() + v.caveats()
 	}
 	if v.Hint == nil {
 		return pipelineHint("failed, see " + FileName)
@@ -57,7 +57,7 @@ func countGates(names []string, state string) string {
 func (r *Result) hint() string {
 	finding := r.headline()
 	if finding == nil {
-		return formatHint(r.Gate, r.cause(), 0)
+		return formatHint(r.Gate, r.cause()+r.firstWarning(), 0)
 	}
 	text := join(location(finding), ", ", finding.Message)
 	if r.Status == Error {
@@ -77,6 +77,14 @@ func (r *Result) headline() *parsers.Finding {
 		return nil
 	}
 	return &r.Findings[max(first, 0)]
+}
+
+// firstWarning follows a cause that no finding explains, since warnings may fail a tool.
+func (r *Result) firstWarning() string {
+	if r.Status != Fail || len(r.Findings) == 0 {
+		return ""
+	}
+	return "; first warning: " + join(location(&r.Findings[0]), ", ", r.Findings[0].Message)
 }
 
 // cause says what went wrong where no finding does.

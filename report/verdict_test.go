@@ -66,14 +66,14 @@ func TestHintOfAGate(t *testing.T) {
 	warning := parsers.Finding{File: "w.ts", Severity: parsers.Warning, Message: "unused"}
 	problem := parsers.Finding{File: "a.ts", Line: 4, Column: 2, Message: "\x1b[31mwrong\x1b[0m\n  type"}
 	for want, r := range map[string]Result{
-		"a.ts:4, wrong type (+1 more)":  {Reason: NonZeroExit, Findings: []parsers.Finding{warning, problem}},
-		"a.ts:4, wrong type (+99 more)": {Reason: NonZeroExit, Findings: []parsers.Finding{problem}, FindingsTotal: 100},
-		"w.ts, unused":                  {Reason: NonZeroExit, Findings: []parsers.Finding{warning}},
-		"no place":                      {Reason: NonZeroExit, Findings: []parsers.Finding{{Message: "no place"}}},
-		"panic: x":                      {Reason: NonZeroExit, Findings: []parsers.Finding{warning}, Summary: "panic: x"},
-		"exit code 7":                   {Reason: NonZeroExit, ExitCode: new(7)},
-		"unexpected output: a.go":       {Reason: UnexpectedOutput, Summary: "a.go"},
-		"timed out after 5ms":           {Reason: TimedOut, Note: "timed out after 5ms", Findings: []parsers.Finding{problem}},
+		"a.ts:4, wrong type (+1 more)":          {Reason: NonZeroExit, Findings: []parsers.Finding{warning, problem}},
+		"a.ts:4, wrong type (+99 more)":         {Reason: NonZeroExit, Findings: []parsers.Finding{problem}, FindingsTotal: 100},
+		"w.ts, unused":                          {Reason: NonZeroExit, Findings: []parsers.Finding{warning}},
+		"no place":                              {Reason: NonZeroExit, Findings: []parsers.Finding{{Message: "no place"}}},
+		"panic: x; first warning: w.ts, unused": {Reason: NonZeroExit, Findings: []parsers.Finding{warning}, Summary: "panic: x"},
+		"exit code 7":                           {Reason: NonZeroExit, ExitCode: new(7)},
+		"unexpected output: a.go":               {Reason: UnexpectedOutput, Summary: "a.go"},
+		"timed out after 5ms":                   {Reason: TimedOut, Note: "timed out after 5ms", Findings: []parsers.Finding{problem}},
 	} {
 		r.Gate = "g"
 		if v := New(Run{Results: []Result{r}}); *v.Hint != "[g] "+want || *v.FailedGate != "g" {

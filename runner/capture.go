@@ -65,9 +65,7 @@ func (c *capture) finish(result *report.Result) error {
 	}
 	err := errors.Join(c.stdout.parser.Flush(), c.stderr.parser.Flush(), c.stdout.log.Flush(), c.stderr.log.Flush())
 	parsed := c.parser.Finish(exitCode)
-	if reported, ok := c.report.parse(exitCode, c.longMasks); ok {
-		parsed = reported
-	}
+	parsed = c.report.improve(parsed, exitCode, c.longMasks)
 	result.Findings = parsed.Findings
 	if result.Reason == report.UnexpectedOutput {
 		result.Summary, _, _ = strings.Cut(strings.TrimSpace(plain.Text(string(c.stdout.start))), "\n")

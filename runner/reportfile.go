@@ -29,15 +29,15 @@ func expectReport(gate *graph.Gate, options parsers.Options) *reportFile {
 	return f
 }
 
-// parse returns what the report says, if the command wrote it and it has an
-// error to show for a failure. A tool that dies early may write an empty one.
-func (f *reportFile) parse(exitCode int, masks *rewrite.Table) (parsers.Result, bool) {
+// improve returns what the report says in place of what was printed, if the
+// command wrote it and it explains a failure. A tool that dies early may write an empty one.
+func (f *reportFile) improve(printed parsers.Result, exitCode int, masks *rewrite.Table) parsers.Result {
 	if f == nil || !f.written() {
-		return parsers.Result{}, false
+		return printed
 	}
 	file, err := os.Open(f.path)
 	if err != nil {
-		return parsers.Result{}, false
+		return printed
 	}
 	defer file.Close()
 	stream := parsers.New(f.options)
@@ -45,7 +45,13 @@ func (f *reportFile) parse(exitCode int, masks *rewrite.Table) (parsers.Result, 
 	_, _ = io.Copy(masked, file) // what could be read still counts
 	_ = masked.Flush()
 	result := stream.Finish(exitCode)
-	return result, exitCode == 0 || len(result.Findings) > 0 && result.Findings[0].Severity != parsers.Warning
+	if exitCode == 0 || len(result.Findings) > 0 && result.Findings[0].Severity != parsers.Warning {
+		return result
+	}
+	if printed.Total == 0 { // Warnings may be why it failed.
+		printed.Findings, printed.Total = result.Findings, result.Total
+	}
+	return printed
 }
 
 func (f *reportFile) written() bool {
