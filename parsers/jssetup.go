@@ -36,7 +36,7 @@ func isPackageManagerRefusal(text, above string) bool {
 	}
 	// Newer versions of pnpm give the code a line of its own.
 	if strings.Contains(text, "ERR_PNPM_") || strings.HasPrefix(text, "× ") && strings.Contains(above, "ERR_PNPM_") {
-		return containsAny(text, "Missing script: ", `" not found`, "packages has a", "No package.json")
+		return containsAny(text, "Missing script: ", `" not found`, "packages has a", "No package.json", "Refusing to use ")
 	}
 	_, ok := cutAnyPrefix(text, "error Couldn't find a package.json", `error: Script not found "`, `Usage Error: Couldn't find a script named "`)
 	return ok || strings.HasPrefix(text, `error Command "`) && strings.Contains(text, `" not found.`)

@@ -122,7 +122,11 @@ func (r *nodeTestReader) flush() {
 	if r.test != "" && (r.listing || r.tap.ownFailure) {
 		f := failure.finding(test)
 		f.File, f.Line, f.Column = r.at.file, r.at.line, r.at.column
-		r.addTraced(f, failure.frames)
+		to := r.sink
+		if strings.Contains(f.Message, "test did not finish before its parent") {
+			to = r.asGuess() // Its parent's failure, such as a hook's, is the cause.
+		}
+		to.addTraced(f, failure.frames)
 	}
 	r.test, r.at, r.failure, r.tap = "", place{}, jsError{}, nodeTAPBlock{}
 }
