@@ -74,9 +74,9 @@ func (v *Verdict) Brief(all bool) *Briefing {
 }
 
 // Withdraw marks the briefing as stale. A green one then vouches for nothing.
-func (b *Briefing) Withdraw() {
+func (b *Briefing) Withdraw(cause error) {
 	if b.Stale = true; b.OK {
-		*b = *Setup(ErrStale).Brief(b.all)
+		*b = *Setup(cause).Brief(b.all)
 		b.Stale = true
 	}
 }

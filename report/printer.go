@@ -71,7 +71,7 @@ func (p Printer) Summary(v *Verdict) {
 		if caveats != "" {
 			scope = "the gates that ran"
 		}
-		text += p.paint(bold+";"+green, "OK") + p.paint(dim, fmt.Sprintf(", %s passed in %dms%s", scope, v.DurationMs, caveats))
+		text += p.paint(bold+";"+green, "OK") + p.paint(dim, fmt.Sprintf(", %s passed in %dms%s", scope, v.DurationMs, v.scope()+caveats))
 	case v.Problem != "":
 		// The hint has room for only the first of a config's problems.
 		separator := ", "

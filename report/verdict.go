@@ -33,6 +33,10 @@ type Verdict struct {
 	FilteredGates []string `json:"filteredGates,omitempty"`
 	// ChangedOnly is set when {changed} stood for the changed files alone.
 	ChangedOnly bool `json:"changedOnly,omitempty"`
+	// Covers is Staged or a commit's name, if that was verified and not the working tree.
+	Covers string `json:"covers,omitempty"`
+	// PrivateCopy is set if the working tree differed from what Covers names.
+	PrivateCopy bool `json:"privateCopy,omitempty"`
 	// Hint is one plain line that says what to fix first. It is nil when OK.
 	Hint *string `json:"hint"`
 	// Problem is the whole message of a failure of the pipeline itself.
@@ -96,6 +100,11 @@ func Setup(err error) *Verdict { return blank().failPipeline(ExitSetup, err.Erro
 // Internal is the verdict of a run that hyperfixer or the machine broke.
 func Internal(err error) *Verdict {
 	return blank().failPipeline(ExitInfrastructure, internalPrefix+err.Error())
+}
+
+// Infrastructure is the verdict of a run that git or the disk prevented.
+func Infrastructure(err error) *Verdict {
+	return blank().failPipeline(ExitInfrastructure, err.Error())
 }
 
 // Unfinished is the verdict to leave on disk while commands run, so that a

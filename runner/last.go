@@ -27,7 +27,8 @@ var ErrNoVerdict = errors.New("no verdict yet: run `hyperfixer run` first")
 // Standing is the last verdict, and whether it still holds.
 type Standing struct {
 	Verdict *report.Verdict
-	// Stale is set if the config or an input has changed since.
+	// Stale is set if the config or an input has changed since, or the verdict is
+	// of a private copy.
 	Stale bool
 	// Aged is set if the verdict is old and covers a gate without inputs,
 	// which may read things that the fingerprint does not.
@@ -38,7 +39,7 @@ type Standing struct {
 func (s Standing) Brief(all bool) *report.Briefing {
 	briefing := s.Verdict.Brief(all)
 	if s.Stale {
-		briefing.Withdraw()
+		briefing.Withdraw(s.Verdict.Staleness())
 	}
 	return briefing
 }
@@ -54,8 +55,8 @@ func (p *Project) Last(ctx context.Context) (Standing, error) {
 	if err != nil {
 		return Standing{}, err
 	}
-	standing := Standing{Verdict: verdict}
-	if verdict.InputsFingerprint == "" && !verdict.OK {
+	standing := Standing{Verdict: verdict, Stale: verdict.PrivateCopy}
+	if standing.Stale || verdict.InputsFingerprint == "" && !verdict.OK {
 		return standing, nil
 	}
 	ran := make(map[string]*hashing.Digest, len(verdict.Gates))

@@ -47,6 +47,10 @@ type Project struct {
 	cacheDir string
 	// cacheHome is the out dir that holds the cache, if one does.
 	cacheHome outDir
+	// origin is the user's project, if this is its private copy.
+	origin *Project
+	// unloaded says why Config has no gates; see LoadFor.
+	unloaded error
 }
 
 // Load finds and reads a project's config. It writes nothing.

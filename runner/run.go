@@ -64,6 +64,7 @@ type run struct {
 	history    *history
 	dotenvs    memo.Table[string, []environ.Variable]
 	unfinished sync.Once
+	admit      func() // if set, is called before the first command
 
 	emitting sync.Mutex
 	warned   map[string]bool
@@ -101,7 +102,11 @@ func (r *run) lockAndVerify(ctx context.Context) *report.Verdict {
 	defer func() { r.warn(lock.Release()) }()
 
 	var verdict *report.Verdict
-	if err := guard(func() { verdict = r.verify(ctx) }); err != nil {
+	verify := r.verify
+	if r.verifiesRevision() {
+		verify = r.verifyRevision
+	}
+	if err := guard(func() { verdict = verify(ctx) }); err != nil {
 		verdict = report.Internal(err)
 	}
 	r.warn(r.project.out.record(verdict))
@@ -111,7 +116,7 @@ func (r *run) lockAndVerify(ctx context.Context) *report.Verdict {
 // start sets up the stages, and makes the plan.
 func (r *run) start(ctx context.Context) (*graph.Plan, error) {
 	r.views = newViews(ctx, r.project, r.Env)
-	r.logs = newLogs(r.project)
+	r.logs = newLogs(r.project.shown())
 	r.history = newHistory(r.project)
 	r.cache = newCache(r)
 	r.decide = r.cache.recall
@@ -162,6 +167,9 @@ func (r *run) verify(ctx context.Context) *report.Verdict {
 // beforeCommand leaves a red verdict on disk, in case this run is killed or asked about.
 func (r *run) beforeCommand() {
 	r.unfinished.Do(func() {
+		if r.admit != nil {
+			r.admit()
+		}
 		r.lastPasses() // while the last verdict is there to read
 		r.warn(r.project.out.record(report.Unfinished()))
 	})

@@ -40,7 +40,10 @@ type views struct {
 
 func newViews(ctx context.Context, p *Project, inherited []string) *views {
 	v := &views{ctx: ctx, project: p, scanner: p.scanner()}
-	settings := &environ.Settings{Ignore: p.Config.IgnoreEnv, Places: []string{p.Root, p.top()}}
+	settings := &environ.Settings{Ignore: p.Config.IgnoreEnv, Places: []string{p.shown().Root, p.shown().top()}}
+	if p.origin != nil {
+		settings.Copy = p.top()
+	}
 	v.env = newEnvironment(environ.New(inherited, settings))
 	return v
 }

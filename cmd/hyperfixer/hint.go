@@ -31,12 +31,12 @@ func (c *hintCommand) execute() int {
 	}
 	switch {
 	case last.Stale:
-		console.Warn(report.ErrStale.Error())
+		console.Warn(last.Verdict.Staleness().Error())
 	case last.Aged:
 		console.Warn("verdict may be stale: it is over 10 minutes old, and covers a gate that is never cached")
 	}
 	briefing := last.Brief(c.All)
-	if c.Context {
+	if c.Context && !last.Verdict.PrivateCopy { // the working tree's lines may be others
 		briefing.AddContext(project.Root)
 	}
 	if c.JSON {

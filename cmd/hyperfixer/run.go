@@ -56,14 +56,16 @@ type changeFlags struct {
 type runCommand struct {
 	selectionFlags
 	changeFlags
-	JSON       bool   `name:"json" help:"Print the verdict as JSON, and nothing else."`
-	Quiet      bool   `short:"q" help:"Print no report."`
-	Verbose    bool   `short:"v" help:"Print the gates' output as it comes, and a line for every gate."`
-	Trace      string `placeholder:"FILE" help:"Write a Chrome trace of the run."`
-	NoCache    bool   `help:"Read nothing from the cache, and store no pass."`
-	NoFailFast bool   `help:"Run costlier gates after a failure too."`
-	Jobs       *int   `short:"j" placeholder:"N" help:"Run at most N commands at once (default: the CPU count, at least 4)."`
-	Wait       bool   `help:"Wait for a run in progress."`
+	Staged     bool    `xor:"content" help:"Verify what the next commit would hold, not the working tree."`
+	Rev        *string `xor:"content" placeholder:"COMMIT" help:"Verify this commit, not the working tree."`
+	JSON       bool    `name:"json" help:"Print the verdict as JSON, and nothing else."`
+	Quiet      bool    `short:"q" help:"Print no report."`
+	Verbose    bool    `short:"v" help:"Print the gates' output as it comes, and a line for every gate."`
+	Trace      string  `placeholder:"FILE" help:"Write a Chrome trace of the run."`
+	NoCache    bool    `help:"Read nothing from the cache, and store no pass."`
+	NoFailFast bool    `help:"Run costlier gates after a failure too."`
+	Jobs       *int    `short:"j" placeholder:"N" help:"Run at most N commands at once (default: the CPU count, at least 4)."`
+	Wait       bool    `help:"Wait for a run in progress."`
 	locationFlags
 }
 
@@ -71,6 +73,9 @@ type runCommand struct {
 func (c *runCommand) Validate() error {
 	if c.Jobs != nil && *c.Jobs < 1 {
 		return errors.New("--jobs must be at least 1")
+	}
+	if c.Rev != nil && *c.Rev == "" {
+		return errors.New("--rev needs a commit")
 	}
 	return c.selectionFlags.Validate()
 }
@@ -80,8 +85,11 @@ func (c *runCommand) execute() int { return c.verify(false) }
 func (c *runCommand) verify(fix bool) int {
 	out := console.New(console.Options{JSON: c.JSON, Quiet: c.Quiet, Verbose: c.Verbose})
 	options := runner.Options{
-		Only: c.only(), MaxCost: c.MaxCost, Fix: fix, Changed: c.Changed, Since: c.Since,
+		Only: c.only(), MaxCost: c.MaxCost, Fix: fix, Changed: c.Changed, Since: c.Since, Staged: c.Staged,
 		NoCache: c.NoCache, NoFailFast: c.NoFailFast, Wait: c.Wait, Stream: c.Verbose, OnEvent: out.Event,
+	}
+	if c.Rev != nil {
+		options.Rev = *c.Rev
 	}
 	if c.Jobs != nil {
 		options.Jobs = *c.Jobs
@@ -90,7 +98,7 @@ func (c *runCommand) verify(fix bool) int {
 		defer traceTo(c.Trace, &options)()
 	}
 	var verdict *report.Verdict
-	if project, err := runner.Load(c.location()); err != nil {
+	if project, err := runner.LoadFor(c.location(), options); err != nil {
 		verdict = runner.Reject(c.location(), err)
 	} else {
 		if project.Detected != nil && !c.Quiet {

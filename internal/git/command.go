@@ -13,10 +13,14 @@ import (
 
 // runGit runs git on the repository that holds dir, and returns its output.
 func runGit(ctx context.Context, dir, stdin string, args ...string) (string, error) {
+	return runGitWith(ctx, dir, nil, stdin, args...)
+}
+
+func runGitWith(ctx context.Context, dir string, env []string, stdin string, args ...string) (string, error) {
 	// A refresh of the index could collide with the user's own git.
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks"}, args...)...)
 	cmd.Dir = dir
-	cmd.Env = slices.DeleteFunc(os.Environ(), misleads)
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), misleads), env...)
 	cmd.WaitDelay = time.Second // a file system monitor may keep the pipes
 	var stdout, stderr strings.Builder
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr

@@ -38,6 +38,7 @@ type indexReader struct {
 	pos, end int   // the unread part of buf
 	read     int64 // how much of the file has entered buf
 	previous []byte
+	entry    []byte // starts at the entry that next last returned
 }
 
 func newIndexReader(file *os.File, hashSize int) (*indexReader, error) {
@@ -79,6 +80,7 @@ func (r *indexReader) next() ([]byte, error) {
 		}
 	}
 	entry := r.buf[r.pos:r.end]
+	r.entry = entry
 	start := entryStatSize + r.hashSize + 2
 	if len(entry) < start+2 {
 		return nil, errDamagedIndex

@@ -1,7 +1,7 @@
 // Package git answers what a repository tracks, ignores and has changed.
 //
-// Only Changed runs git; the rest reads git's files, so that a cached run
-// starts no process. Wrongly calling a file ignored or untracked would hide it
+// Only what takes a context runs git; the rest reads git's files, so that a cached
+// run starts no process. Wrongly calling a file ignored or untracked would hide it
 // from a key, so whatever is uncertain counts as neither.
 package git
 

@@ -29,7 +29,12 @@ type Settings struct {
 	Ignore []string
 	// Places are the project's root and then the repository's top, which no key may hold.
 	Places []string
+	// Copy, if set, is where gates run in place of the repository's top. Keys and
+	// output name the top instead.
+	Copy string
 }
+
+func (s *Settings) top() string { return s.Places[len(s.Places)-1] }
 
 // New returns the environment that gates inherit from entries of the form NAME=VALUE.
 func New(entries []string, settings *Settings) *Env {
@@ -95,6 +100,10 @@ func (e *Env) Entries(dir, searchPath string) []string {
 			entries = append(entries, v.Name+"="+v.Value)
 		}
 	}
+	if e.settings.Copy != "" {
+		// The copy's packages are links, through which uv would uninstall the user's.
+		entries = append(entries, "UV_NO_SYNC=1")
+	}
 	return append(entries, "PATH="+searchPath, "PWD="+dir)
 }
 
@@ -124,6 +133,9 @@ func (e *Env) isIgnored(name string) bool {
 
 // Portable replaces the project's place in text with a mark.
 func (e *Env) Portable(text string) string {
+	if e.settings.Copy != "" {
+		text = replacePath(text, e.settings.Copy, e.settings.top())
+	}
 	for i, place := range e.settings.Places {
 		if len(place) > 1 && strings.Contains(text, place) {
 			text = replacePath(text, place, placeMark(i))

@@ -41,7 +41,11 @@ func (e *Env) Masks(others []Variable) (all, long *rewrite.Table) {
 			}
 		}
 	}
-	all = rewrite.New(pairs)
+	var places []rewrite.Pair
+	if e.settings.Copy != "" {
+		places = append(places, rewrite.Pair{Old: e.settings.Copy, New: e.settings.top()})
+	}
+	all = rewrite.New(append(places, pairs...))
 	return all, rewrite.New(slices.DeleteFunc(pairs, func(p rewrite.Pair) bool { return len(p.Old) < shortestLong }))
 }
 
