@@ -28,6 +28,7 @@ type action interface {
 }
 
 type command struct {
+	// A command without help is hidden.
 	name, help string
 	// model is what kong reads: an action, or a struct of actions tagged "cmd".
 	model any
@@ -42,6 +43,8 @@ func commands() []command {
 		{"schema", "Print the JSON Schema of the config.", &schemaCommand{}},
 		{"init", "Detect the project's tools and write a config.", &initCommand{}},
 		{"doctor", "Check the config, the tools, the cache and the hooks.", &doctorCommand{}},
+		{"install-hooks", "Install git hooks that verify each commit and push.", &installHooksCommand{}},
+		{"git-hook", "", &gitHookCommand{}},
 		{"install-claude", "Verify before Claude Code commits or pushes.", &installClaudeCommand{}},
 		{"install-agent", "Verify before an agent commits or pushes, or write AGENTS.md.", &installAgentCommand{}},
 		{"claude-hook", "Answer a Claude Code hook, whose payload is on stdin.", &claudeHookCommand{}},
@@ -86,7 +89,11 @@ func newParser(commands []command) *kong.Kong {
 		kong.Vars{"version": version}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	}
 	for _, c := range commands {
-		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.model))
+		var tags []string
+		if c.help == "" {
+			tags = []string{`hidden:""`}
+		}
+		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.model, tags...))
 	}
 	return kong.Must(&global, options...)
 }
