@@ -13,7 +13,8 @@ type scenario struct {
 func scenarios() []scenario {
 	return []scenario{
 		unchangedScenario(), hintScenario(), editScenario(), cloneScenario(), agedScenario(), outputScenario(),
-		restoreScenario(), leafScenario(),
+		restoreScenario(), leafScenario(), commitScenario(), partialScenario(),
+		agentScenario(), agentFloorScenario(),
 	}
 }
 

@@ -54,12 +54,12 @@ func (r *run) verifyCopy(ctx context.Context, rev *revision) (verdict *report.Ve
 	if !ran || !verdict.OK {
 		return verdict
 	}
-	switch modified, err := private.Modified(ctx); {
+	switch modified, err := private.FirstModified(ctx); {
 	case err != nil:
 		return copyFailure(err)
-	case len(modified) > 0:
+	case modified != "":
 		return report.Setup(fmt.Errorf("a gate rewrote %s, so what passed is not %s: run `hyperfixer run`, and stage what it changes",
-			modified[0], name))
+			modified, name))
 	}
 	return verdict
 }

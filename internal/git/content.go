@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -75,10 +77,28 @@ func (r *Repo) Reset(ctx context.Context, index, tree string) error {
 	return err
 }
 
-// Modified returns the tracked files whose content is no longer the index's.
-func (r *Repo) Modified(ctx context.Context, index string) ([]string, error) {
-	out, err := r.runOn(ctx, index, "", "ls-files", "-z", "--modified")
-	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
+// FirstModified returns a tracked file, other than a submodule or one to skip,
+// that is no longer as Reset wrote it, or "".
+func (r *Repo) FirstModified(ctx context.Context, index string, skip []string) (string, error) {
+	out, err := r.runOn(ctx, index, "", "ls-files", "-z", "--modified", "--stage")
+	for record := range strings.SplitSeq(out, "\x00") {
+		about, name, _ := strings.Cut(record, "\t")
+		if name == "" || strings.HasPrefix(about, "160000") || slices.Contains(skip, name) {
+			continue
+		}
+		// git also reports an untouched file that was committed without today's
+		// line-ending rules or filters.
+		path := filepath.Join(r.Top, name)
+		info, err := os.Lstat(path)
+		if err != nil || !info.Mode().IsRegular() || runtime.GOOS != "windows" && (info.Mode()&0o100 != 0) != strings.HasPrefix(about, "100755") {
+			return name, nil //nolint:nilerr // a missing file is a modified one
+		}
+		written, err := r.runOn(ctx, index, "", "cat-file", "--filters", ":0:"+name)
+		if now, _ := os.ReadFile(path); err != nil || string(now) != written {
+			return name, err
+		}
+	}
+	return "", err
 }
 
 // Object returns the name and the type of the object that a revision stands

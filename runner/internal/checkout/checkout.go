@@ -6,13 +6,12 @@ package checkout
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/hyperfixer/hyperfixer/internal/filelock"
 	"github.com/hyperfixer/hyperfixer/internal/git"
+	"github.com/hyperfixer/hyperfixer/internal/paths"
 )
 
 // Content is what a copy is to hold.
@@ -89,19 +88,13 @@ func (c *Copy) update(ctx context.Context, object string, content Content) error
 	return err
 }
 
-// Modified returns the files, from the top, that no longer hold the content.
-func (c *Copy) Modified(ctx context.Context) (modified []string, err error) {
+// FirstModified returns a file, from the top, that no longer holds the content, or "".
+func (c *Copy) FirstModified(ctx context.Context) (string, error) {
 	for _, t := range c.trees {
-		names, err := t.repo.Modified(ctx, t.index)
-		if err != nil {
-			return nil, fmt.Errorf("check the private copy: %w", err)
-		}
-		for _, name := range names {
-			if _, submodule := t.submodules[name]; !submodule && !slices.Contains(t.redirected, name) {
-				relative, _ := filepath.Rel(c.Top, filepath.Join(t.repo.Top, name))
-				modified = append(modified, filepath.ToSlash(relative))
-			}
+		if name, err := t.repo.FirstModified(ctx, t.index, t.redirected); err != nil || name != "" {
+			relative, _ := paths.Below(c.Top, filepath.Join(t.repo.Top, name))
+			return relative, err
 		}
 	}
-	return modified, nil
+	return "", nil
 }

@@ -117,45 +117,12 @@ func (c *Copy) lendLink(from, to string) error {
 	if err != nil {
 		return err
 	}
+	// Without "..", a relative link stays within what is being lent.
+	if !filepath.IsAbs(text) && !strings.Contains(text, "..") {
+		return makeLink(text, to)
+	}
 	if target := c.place(paths.From(filepath.Dir(from), text)); target != paths.From(filepath.Dir(to), text) {
 		text = target
 	}
 	return makeLink(text, to)
-}
-
-// place returns where the copy has a path of the user's. What is outside the
-// work tree, or ignored and not lent, stays where it is.
-func (c *Copy) place(original string) string {
-	relative, inside := paths.Below(c.source.Top, original)
-	if !inside {
-		return original
-	}
-	stays := false
-	for _, t := range c.trees {
-		name, below := paths.Below(t.source.Top, original)
-		for ; below && name != "." && name != "/"; name = path.Dir(name) {
-			if t.lent[name] != nil {
-				return filepath.Join(c.Top, relative)
-			}
-			stays = stays || t.ignored[name] && !t.dirs[name] && !t.files[name]
-		}
-	}
-	if stays {
-		return original
-	}
-	return filepath.Join(c.Top, relative)
-}
-
-// relocate applies place to every path in a variable's value or a file's text.
-func (c *Copy) relocate(text string) string {
-	pieces := strings.Split(text, c.source.Top)
-	for i, piece := range pieces[1:] {
-		end := strings.IndexAny(piece+"\n", ":;,'\"\r\n")
-		top := c.source.Top
-		if strings.HasPrefix(piece, " -") || paths.Within(c.Top, c.place(top+piece[:end])) {
-			top = c.Top
-		}
-		pieces[i+1] = top + piece
-	}
-	return strings.Join(pieces, "")
 }

@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/hyperfixer/hyperfixer/internal/paths"
 )
 
 const (
@@ -60,28 +58,6 @@ func leadsToPackages(dir string) bool {
 // namesSources reports whether a file in site-packages may be an editable install's.
 func namesSources(name string) bool {
 	return strings.HasSuffix(name, ".pth") || strings.HasSuffix(name, ".egg-link") || name[0] == '_' && strings.HasSuffix(name, ".py")
-}
-
-// Environment returns env with the user's paths turned into the copy's. An active
-// virtualenv outside the work tree is lent too, if it has the project as an editable install.
-func (c *Copy) Environment(env []string) ([]string, error) {
-	var active, lent string
-	for _, entry := range env {
-		if dir, ok := strings.CutPrefix(entry, "VIRTUAL_ENV="); ok && !paths.Within(c.source.Top, dir) && c.isEditableIn(dir) {
-			active, lent = filepath.Clean(dir), filepath.Join(c.home, "venv")
-			if err := c.lendVenv(active, lent); err != nil {
-				return nil, err
-			}
-		}
-	}
-	moved := make([]string, len(env))
-	for i, entry := range env {
-		moved[i] = c.relocate(entry)
-		if active != "" && (strings.HasPrefix(entry, "PATH=") || strings.HasPrefix(entry, "VIRTUAL_ENV=")) {
-			moved[i] = strings.ReplaceAll(moved[i], active, lent)
-		}
-	}
-	return moved, nil
 }
 
 func (c *Copy) isEditableIn(venv string) bool {
