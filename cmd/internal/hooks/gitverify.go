@@ -123,7 +123,7 @@ func (c Call) verify(ctx context.Context, repo *git.Repo, entry, commit string) 
 		at.Config = filepath.Join(repo.Top, entry)
 	}
 	if entry != "" {
-		if present, err := holds(ctx, repo, commit, entry); err != nil || !present {
+		if present, err := Holds(ctx, repo, commit, entry); err != nil || !present {
 			if err == nil {
 				c.say("%s has no %s, so that project is not verified; if it has moved, run `hyperfixer install-hooks`", content, entry)
 			}
@@ -136,7 +136,7 @@ func (c Call) verify(ctx context.Context, repo *git.Repo, entry, commit string) 
 	} else {
 		verdict = project.Run(ctx, options)
 	}
-	if verdict.OK || commit == "" && hasNoCheapGate(verdict) {
+	if verdict.OK || commit == "" && HasNoCheapGate(verdict) {
 		return report.ExitOK, nil
 	}
 	if dir := path.Dir(entry); dir != "." {
@@ -156,9 +156,9 @@ func repeat(commit string) string {
 	return fmt.Sprintf("--rev %.12s", commit)
 }
 
-// holds reports whether a commit, or with "" the staged content, has the
+// Holds reports whether a commit, or with "" the staged content, has the
 // project. A config that git does not track serves every branch.
-func holds(ctx context.Context, repo *git.Repo, commit, entry string) (bool, error) {
+func Holds(ctx context.Context, repo *git.Repo, commit, entry string) (bool, error) {
 	index := repo.StagedIndex(os.Environ())
 	_, absent := os.Lstat(filepath.Join(repo.Top, entry))
 	if absent == nil && commit == "" || entry == "./" {
@@ -176,8 +176,8 @@ func holds(ctx context.Context, repo *git.Repo, commit, entry string) (bool, err
 	return folder != "", err
 }
 
-// hasNoCheapGate reports whether the only trouble is that every gate with work to do costs too much.
-func hasNoCheapGate(v *report.Verdict) bool {
+// HasNoCheapGate reports whether the only trouble is that every gate with work to do costs too much.
+func HasNoCheapGate(v *report.Verdict) bool {
 	return v.Problem == "" && len(v.FilteredGates) > 0 &&
 		!slices.ContainsFunc(v.Gates, func(r report.Result) bool { return r.Status != report.Skip })
 }
