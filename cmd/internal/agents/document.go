@@ -152,13 +152,19 @@ func handOver(removed hujson.Extra, next *hujson.Extra) {
 	}
 }
 
+// makeLast gives an item the trailing comma, or the lack of one, of the last item.
+// hujson writes that comma if AfterExtra is set, so what stood there is returned.
+func makeLast(item *hujson.Value, last hujson.Value) (displaced hujson.Extra) {
+	displaced, item.AfterExtra = item.AfterExtra, last.AfterExtra
+	return displaced
+}
+
 func removeElement(list *hujson.Array, i int) {
 	removed, next := list.Elements[i], &list.AfterExtra
 	if list.Elements = slices.Delete(list.Elements, i, i+1); i < len(list.Elements) {
 		next = &list.Elements[i].BeforeExtra
-	} else if i > 0 && removed.AfterExtra == nil {
-		handOver(list.Elements[i-1].AfterExtra, next)
-		list.Elements[i-1].AfterExtra = nil
+	} else if i > 0 {
+		removed.BeforeExtra = slices.Concat(makeLast(&list.Elements[i-1], removed), removed.BeforeExtra)
 	}
 	handOver(removed.BeforeExtra, next)
 }
@@ -169,9 +175,8 @@ func removeMember(parent *hujson.Value, name string) {
 	removed, next := object.Members[i], &object.AfterExtra
 	if object.Members = slices.Delete(object.Members, i, i+1); i < len(object.Members) {
 		next = &object.Members[i].Name.BeforeExtra
-	} else if i > 0 && removed.Value.AfterExtra == nil {
-		handOver(object.Members[i-1].Value.AfterExtra, next)
-		object.Members[i-1].Value.AfterExtra = nil
+	} else if i > 0 {
+		removed.Name.BeforeExtra = slices.Concat(makeLast(&object.Members[i-1].Value, removed.Value), removed.Name.BeforeExtra)
 	}
 	handOver(removed.Name.BeforeExtra, next)
 }

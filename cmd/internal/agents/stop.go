@@ -33,12 +33,16 @@ func (h Hook) endTurn(p payload, here string) Reply {
 	failed := h.inTime(func(ctx context.Context) *failure {
 		own, _ := h.findHome(here, p.dir)
 		locations, _ := h.locations(own, paths.Resolved(p.dir))
+		if locations == nil && own.config != "" { // the agent has left the project
+			locations, _ = h.locations(own, filepath.Dir(own.config))
+		}
 		for _, at := range locations {
 			project, err := runner.Load(at)
 			if err != nil {
 				continue
 			}
-			if verdict := h.run(ctx, project, check{}); verdict != nil && mayReturn(streaksPath(project, at), p.session, verdict) {
+			verdict := project.Run(ctx, runner.Options{Wait: true, MaxCost: h.MaxCost})
+			if mayReturn(streaksPath(project, at), p.session, verdict) {
 				return failureOf(verdict, content{}.describe(project.Root))
 			}
 		}

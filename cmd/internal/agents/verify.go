@@ -2,10 +2,11 @@ package agents
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"github.com/hyperfixer/hyperfixer/cmd/internal/agents/shell"
-	"github.com/hyperfixer/hyperfixer/graph"
+	"github.com/hyperfixer/hyperfixer/cmd/internal/hooks"
 	"github.com/hyperfixer/hyperfixer/internal/git"
 	"github.com/hyperfixer/hyperfixer/internal/paths"
 	"github.com/hyperfixer/hyperfixer/report"
@@ -33,9 +34,9 @@ func (h Hook) verify(ctx context.Context, operations []shell.Operation, here, cw
 			return setupFailure(err)
 		}
 		for _, at := range locations {
-			contents, err := contentsOf(ctx, op, git.Find(paths.From(at.Config, "..")))
+			contents, err := contentsOf(ctx, op, git.Find(filepath.Dir(at.Config)))
 			if err != nil {
-				return failureOf(report.Internal(err), op.Dir)
+				return failureOf(report.Infrastructure(err), op.Dir)
 			}
 			for _, what := range contents {
 				if c := (check{at, what, op.Push != nil || h.MaxCost == nil}); !slices.Contains(checks, c) {
@@ -45,25 +46,35 @@ func (h Hook) verify(ctx context.Context, operations []shell.Operation, here, cw
 		}
 	}
 	for _, c := range checks {
-		project, err := runner.Load(c.at)
-		if err != nil {
-			return failureOf(runner.Reject(c.at, err), "")
-		}
-		if verdict := h.run(ctx, project, c); verdict != nil && !verdict.OK {
-			return failureOf(verdict, c.describe(project.Root))
+		if failed := h.judge(ctx, c); failed != nil {
+			return failed
 		}
 	}
 	return nil
 }
 
-// run returns nil if the cost limit holds every gate back.
-func (h Hook) run(ctx context.Context, project *runner.Project, c check) *report.Verdict {
-	options := runner.Options{Wait: true, Staged: c.staged, Rev: c.commit}
-	if !c.everyGate && h.MaxCost != nil {
-		options.MaxCost = h.MaxCost
-		if !slices.ContainsFunc(project.Config.Graph.Gates(), func(g *graph.Gate) bool { return !g.Disabled && g.Cost <= *h.MaxCost }) {
-			return nil
+func (h Hook) judge(ctx context.Context, c check) *failure {
+	root := filepath.Dir(c.at.Config)
+	if c.commit != "" {
+		repo := git.Find(root)
+		entry, _ := paths.Below(repo.Top, c.at.Config)
+		if present, err := hooks.Holds(ctx, repo, c.commit, entry); err != nil {
+			return failureOf(report.Infrastructure(err), root)
+		} else if !present {
+			return nil // a branch without the project
 		}
 	}
-	return project.Run(ctx, options)
+	options := runner.Options{Wait: true, Staged: c.staged, Rev: c.commit}
+	if !c.everyGate {
+		options.MaxCost = h.MaxCost
+	}
+	project, err := runner.LoadFor(c.at, options)
+	if err != nil {
+		return failureOf(runner.Reject(c.at, err), "")
+	}
+	verdict := project.Run(ctx, options)
+	if !c.everyGate && hooks.HasNoCheapGate(verdict) {
+		return nil
+	}
+	return failureOf(verdict, c.describe(root))
 }

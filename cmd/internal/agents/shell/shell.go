@@ -2,6 +2,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -90,10 +91,11 @@ func (w *walker) doubt(text string, at places) {
 }
 
 func (w *walker) record(op Operation, at places) {
-	for _, op.Dir = range at.orUnknown() {
-		if op.Dir == unknown {
-			op.Dir = w.start
+	for _, dir := range at.orUnknown() {
+		if dir == unknown && slices.Contains(at, w.start) {
+			continue
 		}
+		op.Dir = cmp.Or(dir, w.start)
 		w.found = append(w.found, op)
 	}
 }

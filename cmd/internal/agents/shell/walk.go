@@ -108,6 +108,9 @@ func (w *walker) command(command syntax.Command, input *word, at places) outcome
 	case *syntax.TimeClause:
 		return w.statement(c.Stmt, at)
 	case *syntax.IfClause:
+		if len(c.Cond) == 0 { // an else
+			return w.list(c.Then, at)
+		}
 		condition := w.list(c.Cond, at)
 		after, otherwise := w.list(c.Then, condition.passed).either(), condition.failed
 		if c.Else != nil {
