@@ -84,3 +84,13 @@ func TestPanicBlocks(t *testing.T) {
 		t.Errorf("%+v", reply)
 	}
 }
+
+func TestInstructionsAreFoundWithAnyLineEnding(t *testing.T) {
+	for _, newline := range []string{"\n", "\r\n", "\r"} {
+		once, _ := AddInstructions([]byte("\uFEFF# Rules\n"))
+		saved := bytes.ReplaceAll(once, []byte("\n"), []byte(newline))
+		if twice, err := AddInstructions(saved); err != nil || bytes.Count(twice, []byte(blockStart)) != 1 {
+			t.Errorf("%v: %q", err, twice)
+		}
+	}
+}

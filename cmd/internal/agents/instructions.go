@@ -40,7 +40,10 @@ func AddInstructions(markdown []byte) ([]byte, error) {
 	newline := newlineOf(string(markdown))
 	if !found {
 		if after = newline; strings.TrimPrefix(before, byteOrderMark) != "" {
-			before = strings.TrimSuffix(before, newline) + newline + newline
+			if !strings.HasSuffix(before, "\n") {
+				before += newline
+			}
+			before += newline
 		}
 	}
 	return []byte(before + strings.ReplaceAll(instructions, "\n", newline) + after), nil
@@ -53,7 +56,7 @@ func RemoveInstructions(markdown []byte) ([]byte, error) {
 		return markdown, err
 	}
 	newline := newlineOf(string(markdown))
-	if strings.HasSuffix(before, newline+newline) {
+	if strings.HasSuffix(before, "\n"+newline) {
 		before = strings.TrimSuffix(before, newline)
 	}
 	return []byte(before + strings.TrimPrefix(after, newline)), nil
@@ -67,7 +70,7 @@ func aroundBlock(markdown []byte) (before, after string, found bool, err error) 
 	text := string(markdown)
 	var starts, ends []int
 	offset := 0
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(strings.ReplaceAll(text, "\r", "\n")) {
 		switch strings.Trim(line, blank+byteOrderMark) {
 		case blockStart:
 			starts = append(starts, offset+strings.Index(line, blockStart))

@@ -26,6 +26,7 @@ func lines() map[string]string {
 		`git add a b; git commit -am x`:                                 ".: index tree add[a b] add[]",
 		`git commit -m x a.txt`:                                         ".: tree",
 		`git commit -m x $files`:                                        ".: index tree",
+		`make || git add -A; git commit`:                                ".: index tree",
 		`git commit -i a`:                                               ".: index tree add[a]",
 		`git commit && git push`:                                        ".: index; .: push[HEAD] after",
 		`cd other && git push`:                                          "other: push[HEAD]",

@@ -58,6 +58,13 @@ func (w *walker) subshell(at places, run func()) outcome {
 	return stay(at)
 }
 
+// perhaps follows a branch that may not be taken, so what it stages is not counted on.
+func (w *walker) perhaps(branch func() outcome) outcome {
+	certain := w.adds
+	defer func() { w.adds = certain }()
+	return branch()
+}
+
 func (w *walker) statement(s *syntax.Stmt, at places) outcome {
 	if s == nil {
 		return stay(at)
@@ -109,10 +116,10 @@ func (w *walker) command(command syntax.Command, input *word, at places) outcome
 		return w.statement(c.Stmt, at)
 	case *syntax.IfClause:
 		if len(c.Cond) == 0 { // an else
-			return w.list(c.Then, at)
+			return w.perhaps(func() outcome { return w.list(c.Then, at) })
 		}
 		condition := w.list(c.Cond, at)
-		after, otherwise := w.list(c.Then, condition.passed).either(), condition.failed
+		after, otherwise := w.perhaps(func() outcome { return w.list(c.Then, condition.passed) }).either(), condition.failed
 		if c.Else != nil {
 			otherwise = w.command(c.Else, nil, otherwise).either()
 		}
@@ -128,7 +135,7 @@ func (w *walker) command(command syntax.Command, input *word, at places) outcome
 		syntax.Walk(c, func(node syntax.Node) bool {
 			s, isStatement := node.(*syntax.Stmt)
 			if isStatement {
-				at = at.and(w.statement(s, at).either())
+				at = at.and(w.perhaps(func() outcome { return w.statement(s, at) }).either())
 			}
 			return !isStatement
 		})
@@ -144,7 +151,7 @@ func (w *walker) pair(c *syntax.BinaryCmd, at places) outcome {
 		return outcome{right.passed, left.failed.and(right.failed)}
 	case syntax.OrStmt:
 		left := w.statement(c.X, at)
-		right := w.statement(c.Y, left.failed)
+		right := w.perhaps(func() outcome { return w.statement(c.Y, left.failed) })
 		return outcome{left.passed.and(right.passed), right.failed}
 	}
 	w.subshell(at, func() { w.statement(c.X, at) })
