@@ -97,11 +97,11 @@ type byteSize int64
 
 // UnmarshalText is called by kong.
 func (s *byteSize) UnmarshalText(text []byte) error {
-	parsed, err := config.Parse(config.FileName, fmt.Appendf(nil, `{"gates": [], "cache": {"maxSize": %q}}`, text))
-	if err != nil {
+	size, ok := config.ParseSize(string(text))
+	if !ok {
 		return fmt.Errorf("%q is not a positive size, such as 500MB or 2GB", text)
 	}
-	*s = byteSize(parsed.CacheMaxSize)
+	*s = byteSize(size)
 	return nil
 }
 

@@ -41,7 +41,11 @@ func (c *initCommand) execute() int {
 	}
 	fmt.Printf("Found %s\nWrote %s\n\n", plain.Line(strings.Join(draft.Stacks, ", ")), plain.Line(path))
 	for _, gate := range draft.Gates {
-		fmt.Printf("  %-12s %s\n", plain.Line(gate.Name), plain.Line(strings.Join(gate.Command, " ")))
+		command := strings.Join(gate.Command, " ")
+		if gate.Recipe != "" {
+			command = fmt.Sprintf("each package's own (%s)", gate.Recipe)
+		}
+		fmt.Printf("  %-12s %s\n", plain.Line(gate.Name), plain.Line(command))
 	}
 	fmt.Println("\nNext: `hyperfixer doctor` checks the tools, and `hyperfixer run` verifies.")
 	return report.ExitOK

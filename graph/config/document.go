@@ -7,6 +7,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/hyperfixer/hyperfixer/graph"
+	"github.com/hyperfixer/hyperfixer/graph/detect"
 )
 
 // document is a config while it is decoded.
@@ -25,8 +26,11 @@ type gateEntry struct {
 	graph.Gate
 	each   *selection
 	family *family
+	recipe detect.Recipe
+	// commands is what the recipe chose, by package.
+	commands map[string][]string
 	// These are the values that later checks may find fault with.
-	name, dependsOn, eachAt, outputs, perFile node
+	name, dependsOn, eachAt, recipeAt, outputs, perFile node
 }
 
 func decodeGates(d *decoder, n node, doc *document) {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hyperfixer/hyperfixer/graph"
 	"github.com/hyperfixer/hyperfixer/graph/detect"
@@ -43,6 +44,15 @@ func (d *decoder) each(n node) *selection {
 	return &selection{globs: globs}
 }
 
+func (d *decoder) recipe(n node) detect.Recipe {
+	name, ok := d.string(n)
+	if ok && !slices.Contains(detect.Recipes(), name) {
+		d.fail(n, "must be one of %s, not %q", strings.Join(detect.Recipes(), ", "), name)
+		return ""
+	}
+	return detect.Recipe(name)
+}
+
 // expand turns the entries into gates. Only "each" makes it read the disk.
 func (doc *document) expand(d *decoder) {
 	doc.findFamilies(d)
@@ -54,6 +64,9 @@ func (doc *document) expand(d *decoder) {
 	for i := range doc.entries {
 		entry := &doc.entries[i]
 		doc.checkFamilyNames(d, entry)
+		if entry.recipe != "" && (entry.each == nil || entry.Command != nil) {
+			d.fail(entry.recipeAt, `needs "each", and stands in place of "command"`)
+		}
 		if entry.each == nil {
 			doc.add(entry, entry.Gate)
 			continue
@@ -62,6 +75,9 @@ func (doc *document) expand(d *decoder) {
 			gate := entry.Gate
 			gate.Name, gate.Family, gate.Package = entry.family.names[member], entry.Name, &doc.packages.list[member]
 			gate.Dir = path.Join(gate.Package.Dir, gate.Dir)
+			if entry.recipe != "" {
+				gate.Command = entry.commands[gate.Package.Dir]
+			}
 			doc.add(entry, gate)
 		}
 	}
@@ -127,10 +143,14 @@ func (doc *document) findFamilies(d *decoder) {
 	if err != nil {
 		d.fail(doc.entries[first].eachAt, "cannot read the workspace: %v", err)
 	}
+	cook := sync.OnceValue(func() *detect.Cook { return detect.NewCook(root, members) })
 	selected := make([][]string, len(doc.entries))
 	for i := range doc.entries {
 		if entry := &doc.entries[i]; entry.each != nil && err == nil {
 			selected[i] = entry.selectDirs(d, root, members)
+			if entry.recipe != "" {
+				selected[i] = entry.detectCommands(d, cook(), selected[i])
+			}
 		}
 	}
 	doc.packages = newPackageSet(members, slices.Concat(selected...))
@@ -145,6 +165,15 @@ func (doc *document) findFamilies(d *decoder) {
 			}
 		}
 	}
+}
+
+// detectCommands returns those of dirs that have a command.
+func (entry *gateEntry) detectCommands(d *decoder, cook *detect.Cook, dirs []string) []string {
+	var err error
+	if entry.commands, err = cook.Commands(entry.recipe, dirs); err != nil {
+		d.fail(entry.recipeAt, "finds no command: %v", err)
+	}
+	return slices.DeleteFunc(dirs, func(dir string) bool { return entry.commands[dir] == nil })
 }
 
 // selectDirs returns the directories that the entry makes gates for, sorted.

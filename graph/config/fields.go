@@ -40,6 +40,8 @@ func gateFields() []field[gateEntry] {
 			func(d *decoder, n node, g *gateEntry) { g.Dir = d.dir(n) }},
 		{"each", false, workspaceOrList, `Makes one gate a package, named NAME:DIR: "workspace" for every member, or directory globs.`,
 			func(d *decoder, n node, g *gateEntry) { g.each, g.eachAt = d.each(n), n }},
+		{"detect", false, recipeName, "With each, in place of command: each package gets the command that suits it, or no gate.",
+			func(d *decoder, n node, g *gateEntry) { g.recipe, g.recipeAt = d.recipe(n), n }},
 		{"dependsOn", false, textList, "Gates that must pass first. ^NAME is that gate in the packages that this one depends on.",
 			func(d *decoder, n node, g *gateEntry) { g.DependsOn, _ = d.strings(n); g.dependsOn = n }},
 		{"parser", false, parserName, "The parser to hear first. By default the output's format is recognised.",

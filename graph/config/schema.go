@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/hyperfixer/hyperfixer/graph"
+	"github.com/hyperfixer/hyperfixer/graph/detect"
 	"github.com/hyperfixer/hyperfixer/parsers"
 )
 
@@ -22,6 +23,7 @@ const (
 	autoOrList
 	workspaceOrList
 	parserName
+	recipeName
 	byteSize
 	cacheObject
 	gateList
@@ -93,6 +95,8 @@ func (t valueType) schema() *schema {
 		return &schema{AnyOf: []*schema{{Enum: []string{eachWorkspace}}, nonEmptyList.schema()}}
 	case parserName:
 		return &schema{Enum: parsers.Names()}
+	case recipeName:
+		return &schema{Enum: detect.Recipes()}
 	case byteSize:
 		return &schema{AnyOf: []*schema{{Type: "number", Minimum: 1}, nonEmptyText.schema()}}
 	case cacheObject:

@@ -99,20 +99,28 @@ func (d *decoder) milliseconds(n node) time.Duration {
 	return time.Duration(saturate(ms * float64(time.Millisecond)))
 }
 
-// size reads a number of bytes, or a string such as "500MB" or "1.5 GiB".
 func (d *decoder) size(n node) int64 {
 	text := d.literal(n.Value)
 	if n.kind() == '"' {
-		text = strings.TrimSpace(d.unquote(n.Value))
+		text = d.unquote(n.Value)
 	}
+	size, ok := ParseSize(text)
+	if !ok {
+		d.fail(n, `must be a positive number of bytes, or a size such as "500MB" or "2 GB"`)
+	}
+	return size
+}
+
+// ParseSize reads a positive number of bytes, or a size such as "500MB" or "1.5 GiB".
+func ParseSize(text string) (bytes int64, ok bool) {
+	text = strings.TrimSpace(text)
 	digits := strings.TrimRightFunc(text, unicode.IsLetter)
 	number, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
 	size := number * unitSize(text[len(digits):])
 	if err != nil || !(size >= 1) {
-		d.fail(n, `must be a positive number of bytes, or a size such as "500MB" or "2 GB"`)
-		return 0
+		return 0, false
 	}
-	return saturate(size)
+	return saturate(size), true
 }
 
 // unitSize returns 0 for an unknown unit.

@@ -37,6 +37,8 @@ type Draft struct {
 type Outline struct {
 	Name    string
 	Command []string
+	// Recipe stands in place of Command where each package has its own.
+	Recipe Recipe
 }
 
 // Empty reports whether no gate was found.
@@ -65,6 +67,7 @@ type proposal struct {
 	name, comment          string
 	cost                   int
 	command, fix           []string
+	recipe                 Recipe // in place of command
 	dir                    string
 	each                   []string
 	inputs, files, outputs []string
@@ -92,7 +95,7 @@ func Config(root string) (*Draft, error) {
 	for _, s := range d.sections {
 		draft.Stacks = append(draft.Stacks, s.title)
 		for _, gate := range s.gates {
-			draft.Gates = append(draft.Gates, Outline{gate.name, gate.command})
+			draft.Gates = append(draft.Gates, Outline{gate.name, gate.command, gate.recipe})
 		}
 	}
 	draft.Text = d.render()

@@ -1,7 +1,6 @@
 package detect_test
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -13,26 +12,28 @@ import (
 )
 
 // drafted returns "name=command" for each gate of the draft for files, given as names and contents in turn.
-func drafted(t *testing.T, files ...string) (gates []string) {
+func drafted(t *testing.T, files ...string) []string {
 	t.Helper()
 	root := t.TempDir()
-	for file := range slices.Chunk(files, 2) {
-		path := filepath.Join(root, file[0])
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(file[1]), 0o666); err != nil {
-			t.Fatal(err)
-		}
+	text := draftIn(t, root, files)
+	cfg, err := config.Parse(filepath.Join(root, config.FileName), text)
+	if err != nil {
+		t.Fatalf("%v\n%s", err, text)
 	}
+	return commandLines(cfg)
+}
+
+func draftIn(t *testing.T, root string, files []string) []byte {
+	t.Helper()
+	writeFiles(t, root, files)
 	draft, err := detect.Config(root)
 	if err != nil {
 		t.Fatal(err)
 	}
-	cfg, err := config.Parse(filepath.Join(root, config.FileName), draft.Text)
-	if err != nil {
-		t.Fatalf("%v\n%s", err, draft.Text)
-	}
+	return draft.Text
+}
+
+func commandLines(cfg *config.Config) (gates []string) {
 	for _, gate := range cfg.Graph.Gates() {
 		gates = append(gates, gate.Name+"="+strings.Join(gate.Command, " "))
 	}
@@ -84,10 +85,7 @@ func TestDraftedStacks(t *testing.T) {
 				"package.json", `{"scripts": {"test": "pnpm -r test"}}`, "pnpm-workspace.yaml", "packages: ['p/*']",
 				"p/a/package.json", `{"scripts": {"test": "ava"}}`, "p/b/package.json", `{"scripts": {"test": "vitest"}}`, "p/c/package.json", "{}",
 			},
-			[]string{
-				"test:p/a=pnpm --config.verify-deps-before-run=false run --if-present test",
-				"test:p/c=pnpm --config.verify-deps-before-run=false run --if-present test", "test-b:p/b=vitest run",
-			},
+			[]string{"test:p/a=pnpm --config.verify-deps-before-run=false run test", "test:p/b=vitest run"},
 		},
 		"uv": {
 			[]string{"pyproject.toml", "# ruff\n[tool.mypy]\nfiles = ['src']", "uv.lock", ""},

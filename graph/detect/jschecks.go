@@ -28,8 +28,8 @@ func (p *jsProject) linters() (gates []proposal) {
 	}
 	if p.hasESLint() {
 		gates = append(gates, lint("eslint", "eslint .", "eslint --fix ."))
-	} else if dirs := p.where((*jsSite).hasESLint); dirs != nil {
-		gates = append(gates, p.spread(lint("eslint", "eslint .", "eslint --fix ."), dirs, "package.json")...)
+	} else if today := p.memberLinters(); len(today) > 0 {
+		gates = append(gates, p.follow(lint("eslint", "eslint .", "eslint --fix ."), jsESLint, today)...)
 	}
 	if count == 0 && p.manifest.Scripts["lint"] != "" && hazardOf(p.manifest.Scripts, "lint") == "" && !delegatesToMembers(p.manifest.Scripts["lint"]) {
 		gates = append(gates, proposal{name: "lint", cost: costLint, command: p.script("lint")})
@@ -50,17 +50,28 @@ func (p *jsProject) prettier() proposal {
 	}
 }
 
-func (p *jsProject) typeCheckers() (gates []proposal) {
-	check := func(m *jsSite) string {
-		tool := "tsc"
-		if m.uses("vue-tsc") {
-			tool = "vue-tsc"
+func (p *jsProject) memberLinters() choices {
+	return p.choose(func(m *jsSite) choice {
+		if !m.hasESLint() {
+			return choice{}
 		}
-		if len(m.tsconfig.References) > 0 {
-			return tool + " -b --pretty false"
-		}
-		return tool + " --noEmit --pretty false"
+		return choice{command: p.tool("eslint .")}
+	})
+}
+
+func (p *jsProject) typeChecker(m *jsSite) []string {
+	tool := "tsc"
+	if m.uses("vue-tsc") {
+		tool = "vue-tsc"
 	}
+	if len(m.tsconfig.References) > 0 {
+		return p.tool(tool + " -b --pretty false")
+	}
+	return p.tool(tool + " --noEmit --pretty false")
+}
+
+// memberTypeCheckers leaves to the root the members that its tsconfig refers to.
+func (p *jsProject) memberTypeCheckers() choices {
 	referenced := map[string]bool{}
 	for _, reference := range p.tsconfig.References {
 		dir := path.Clean(reference.Path)
@@ -69,26 +80,23 @@ func (p *jsProject) typeCheckers() (gates []proposal) {
 		}
 		referenced[dir] = true
 	}
-	for _, group := range groupMembers(p.members, func(m *jsSite) string {
+	return p.choose(func(m *jsSite) choice {
 		if !m.has("tsconfig.json") || referenced[m.from] {
-			return ""
+			return choice{}
 		}
-		return check(m)
-	}) {
-		gate := proposal{name: "typecheck", cost: costTypes, command: p.tool(group.line), needs: p.needs}
-		if len(gates) > 0 {
-			gate.name += "-" + nameOf(group.dirs[0])
-			gates = append(gates, p.only(gate, group.dirs)...)
-			continue
-		}
-		if p.needs == nil && strings.Contains(group.line, " -b") {
-			gate.needs = []string{"^typecheck"} // or two would build the same reference at once
-		}
-		gates = p.spread(gate, group.dirs, "tsconfig.json")
+		return choice{command: p.typeChecker(m)}
+	})
+}
+
+func (p *jsProject) typeCheckers() []proposal {
+	gate := proposal{name: "typecheck", cost: costTypes, needs: p.needs}
+	if p.needs == nil && p.where(func(m *jsSite) bool { return len(m.tsconfig.References) > 0 }) != nil {
+		gate.needs = []string{"^typecheck"} // or two would build the same reference at once
 	}
+	gates := p.follow(gate, jsTypes, p.memberTypeCheckers())
 	// Beside members with their own, a tsconfig that names no files is only their base.
-	if p.has("tsconfig.json") && (gates == nil || len(referenced) > 0 || p.tsconfig.Include != nil || p.tsconfig.Files != nil) {
-		gates = append(gates, proposal{name: rootName("typecheck", gates), cost: costTypes, command: p.tool(check(p.jsSite))})
+	if p.has("tsconfig.json") && (gates == nil || len(p.tsconfig.References) > 0 || p.tsconfig.Include != nil || p.tsconfig.Files != nil) {
+		gates = append(gates, proposal{name: rootName("typecheck", gates), cost: costTypes, command: p.typeChecker(p.jsSite)})
 	}
 	return gates
 }

@@ -54,6 +54,10 @@ func (p *jsSite) uses(name string) bool {
 	return runtime || development
 }
 
+func (p *jsSite) refuse(script string, found hazard) choice {
+	return choice{refusal: fmt.Sprintf("the %s script in %s %s", script, p.path("package.json"), found)}
+}
+
 func (p *jsSite) hasESLint() bool {
 	return p.has("eslint.config.*", ".eslintrc*") || p.manifest.ESLintConfig != nil
 }

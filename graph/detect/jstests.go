@@ -5,50 +5,49 @@ import (
 	"strings"
 )
 
-func (p *jsProject) tests() (gates []proposal) {
-	for i, group := range groupMembers(p.members, func(m *jsSite) string { return strings.Join(p.testCommand(m), " ") }) {
-		gate := proposal{name: "test", cost: costTest, command: words(group.line), needs: p.needs}
-		if i > 0 {
-			gate.name = "test-" + nameOf(group.dirs[0])
-			gates = append(gates, p.only(gate, group.dirs)...)
-			continue
-		}
-		// The largest group takes in the packages that have no tests yet, so that their first one is run.
-		var tolerant bool
-		if gate.command, tolerant = p.tolerant(gate.command); tolerant && p.dir == "." {
-			group.dirs = append(group.dirs, p.where(func(m *jsSite) bool {
-				return m.manifest.Scripts["test"] == "" && p.testRunner(m) == nil
-			})...)
-		}
-		gates = p.spread(gate, group.dirs, "package.json")
+// tests takes whether the project has other gates. If so, it drafts the members'
+// gate even while none has tests, so that their first one is run.
+func (p *jsProject) tests(besideOthers bool) (gates []proposal) {
+	today := p.memberTests()
+	var own choice
+	if script := p.manifest.Scripts["test"]; len(today) == 0 || !isPlaceholder(script) && !delegatesToMembers(script) {
+		own = p.testCommand(p.jsSite)
 	}
-	script := p.manifest.Scripts["test"]
-	if gates != nil && (isPlaceholder(script) || delegatesToMembers(script)) {
-		return gates
+	if len(today) > 0 || len(p.members) > 0 && (besideOthers || own.command != nil) {
+		gates = p.drafter.follow(p.site, proposal{name: "test", cost: costTest, needs: p.needs}, jsTest, today)
 	}
-	if command := p.testCommand(p.jsSite); command != nil {
-		gates = append(gates, proposal{name: rootName("test", gates), cost: costTest, command: command})
+	if own.refusal != "" {
+		p.drafter.note("%s, so no gate runs those tests: add one", own.refusal)
+	} else if own.command != nil {
+		gates = append(gates, proposal{name: rootName("test", gates), cost: costTest, command: own.command})
 	}
 	return gates
 }
 
-// tolerant lets a command pass in a package that has nothing for it to do, if it can.
-func (p *jsProject) tolerant(command []string) (_ []string, ok bool) {
-	switch {
-	case p.uses("vitest") && hasWord(command, "vitest"), p.uses("jest") && hasWord(command, "jest"):
-		return append(command, "--passWithNoTests"), true
-	case p.manager() != "yarn" && (slices.Equal(command, p.script("test")) || slices.Equal(command, p.script("build"))):
-		return slices.Insert(command, len(command)-1, "--if-present"), true
+// memberTests gives a member with no script and no runner of its own the
+// runner that others take from the root, in case it has tests all the same.
+func (p *jsProject) memberTests() choices {
+	all := p.choose(p.testCommand)
+	for _, runner := range []string{"vitest run", "jest"} {
+		name := words(runner)[0]
+		if !p.uses(name) || !slices.ContainsFunc(p.members, func(m *jsSite) bool { return hasWord(all[m.from].command, name) }) {
+			continue
+		}
+		for _, m := range p.members {
+			if _, chosen := all[m.from]; !chosen && m.manifest.Scripts["test"] == "" {
+				all[m.from] = choice{command: p.tool(runner + " --passWithNoTests")}
+			}
+		}
 	}
-	return command, false
+	return all
 }
 
-// testCommand returns what runs a package's tests once, or nil.
-func (p *jsProject) testCommand(m *jsSite) []string {
+// testCommand returns what runs a package's tests once.
+func (p *jsProject) testCommand(m *jsSite) choice {
 	scripts := m.manifest.Scripts
 	script := strings.TrimSpace(scripts["test"])
 	if isPlaceholder(script) {
-		return p.testRunner(m)
+		return choice{command: p.testRunner(m)}
 	}
 	found, once := hazardOf(scripts, "test"), runOnce(script)
 	alone := scripts["pretest"] == "" && scripts["posttest"] == ""
@@ -56,10 +55,10 @@ func (p *jsProject) testCommand(m *jsSite) []string {
 	// In a workspace it must be the one that the root provides for all.
 	bare := slices.Contains([]string{"vitest run", "jest", "bun test", "node --test"}, script) && (m == p.jsSite || p.uses(once[0]))
 	if alone && once != nil && (found != "" || bare) {
-		return p.tool(strings.Join(once, " "))
+		return choice{command: p.tool(strings.Join(once, " "))}
 	}
 	if found == "" {
-		return p.script("test")
+		return choice{command: p.script("test")}
 	}
 	command := p.testRunner(m)
 	if once != nil {
@@ -67,15 +66,14 @@ func (p *jsProject) testCommand(m *jsSite) []string {
 	}
 	for _, name := range []string{"test:run", "test:once", "test:ci"} {
 		if scripts[name] != "" && hazardOf(scripts, name) == "" {
-			return p.script(name)
+			return choice{command: p.script(name)}
 		}
 	}
 	if command == nil {
-		p.drafter.note("the test script in %s %s, so no gate runs those tests: add one", m.path("package.json"), found)
-	} else {
-		p.drafter.note("the test script in %s %s, so `%s` stands in for it", m.path("package.json"), found, strings.Join(command, " "))
+		return m.refuse("test", found)
 	}
-	return command
+	p.drafter.note("the test script in %s %s, so `%s` stands in for it", m.path("package.json"), found, strings.Join(command, " "))
+	return choice{command: command}
 }
 
 // testRunner returns the runner that a package is seen to use, whatever its scripts say.

@@ -93,6 +93,7 @@ func (p proposal) fields() []string {
 	add("enabled", "false", p.disabled)
 	add("dir", quoted(p.dir), p.dir != "" && p.dir != ".")
 	list("each", p.each, everyMember)
+	add("detect", quoted(string(p.recipe)), p.recipe != "")
 	list("command", p.command, "")
 	list("fixCommand", p.fix, "")
 	add("failOnOutput", "true", p.failOnOutput)

@@ -111,11 +111,3 @@ func (s *site) withNeighbours(manifest string) []string {
 	}
 	return inputs
 }
-
-func literals(dirs []string) []string {
-	globs := make([]string, len(dirs))
-	for i, dir := range dirs {
-		globs[i] = hashing.Literal(dir)
-	}
-	return globs
-}

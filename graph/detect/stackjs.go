@@ -26,7 +26,8 @@ func (d *drafter) draftJS(s *site) error {
 		return err
 	}
 	gates := p.builds()
-	gates = slices.Concat(gates, p.linters(), p.typeCheckers(), p.tests(), p.deeperTests())
+	gates = slices.Concat(gates, p.linters(), p.typeCheckers())
+	gates = slices.Concat(gates, p.tests(len(gates) > 0), p.deeperTests())
 	inputs := s.withNeighbours("package.json")
 	for i := range gates {
 		if gate := &gates[i]; gate.each == nil && gate.inputs == nil {
@@ -79,22 +80,28 @@ func (p *jsProject) where(meets func(*jsSite) bool) (dirs []string) {
 	return dirs
 }
 
-func (p *jsProject) spread(gate proposal, dirs []string, marker string) []proposal {
-	return p.drafter.spread(p.site, gate, dirs, marker)
-}
-
-// only runs a gate in these members, and in none that is added later.
-func (p *jsProject) only(gate proposal, dirs []string) []proposal {
-	gates := p.spread(gate, dirs, "package.json")
-	if gates[0].each != nil {
-		gates[0].each = literals(dirs)
+// choose asks for each member's command.
+func (p *jsProject) choose(of func(*jsSite) choice) choices {
+	all := choices{}
+	for _, member := range p.members {
+		if chosen := of(member); chosen.command != nil || chosen.refusal != "" {
+			all[member.from] = chosen
+		}
 	}
-	return gates
+	return all
 }
 
-// builds builds the members that others import from build output, which would
-// otherwise be checked against whatever was built last.
-func (p *jsProject) builds() []proposal {
+// follow drafts nothing for a recipe that no member has work for.
+func (p *jsProject) follow(gate proposal, recipe Recipe, today choices) []proposal {
+	if len(today) == 0 {
+		return nil
+	}
+	return p.drafter.follow(p.site, gate, recipe, today)
+}
+
+// memberBuilds builds the members that others import from build output, which
+// would otherwise be checked against whatever was built last.
+func (p *jsProject) memberBuilds() choices {
 	imported := map[string]bool{}
 	for _, member := range append([]*jsSite{p.jsSite}, p.members...) {
 		for _, names := range []map[string]string{member.manifest.Dependencies, member.manifest.DevDependencies} {
@@ -103,33 +110,40 @@ func (p *jsProject) builds() []proposal {
 			}
 		}
 	}
-	var outputs []string
-	dirs := p.where(func(m *jsSite) bool {
+	return p.choose(func(m *jsSite) choice {
 		if !imported[m.manifest.Name] || m.builtInto() == "" {
-			return false
+			return choice{}
+		} else if found := hazardOf(m.manifest.Scripts, "build"); found != "" {
+			return m.refuse("build", found)
 		}
-		if found := hazardOf(m.manifest.Scripts, "build"); found != "" || p.dir != "." {
-			p.drafter.note("%s is imported from its build output, and no gate builds it", m.dir)
-			return false
-		}
-		outputs = append(outputs, m.builtInto())
-		return true
+		return choice{command: p.script("build")}
 	})
-	if dirs == nil {
+}
+
+func (p *jsProject) builds() []proposal {
+	today := p.memberBuilds()
+	var outputs []string
+	for _, m := range p.members {
+		if _, built := today[m.from]; built && p.dir != "." {
+			p.drafter.note("%s is imported from its build output, and no gate builds it", m.dir)
+		} else if built {
+			outputs = append(outputs, m.builtInto())
+		}
+	}
+	if outputs == nil {
 		return nil
 	}
 	slices.Sort(outputs)
-	p.needs = []string{"^build"}
-	gate := proposal{name: "build", cost: costBuild, command: p.script("build"), needs: p.needs}
+	gate := proposal{name: "build", cost: costBuild, needs: []string{"^build"}}
 	// A folder that holds sources in one member must not leave its inputs.
 	if outputs = slices.Compact(outputs); len(outputs) == 1 && outputs[0] != "lib" {
 		gate.outputs = outputs
 	}
-	var tolerant bool
-	if gate.command, tolerant = p.tolerant(gate.command); !tolerant {
-		return p.only(gate, dirs)
+	gates := p.follow(gate, jsBuild, today)
+	if gates != nil {
+		p.needs = gate.needs
 	}
-	return p.spread(gate, dirs, "package.json")
+	return gates
 }
 
 // rootName names the root's own gate beside the members'.
@@ -138,25 +152,4 @@ func rootName(name string, members []proposal) string {
 		return name + "-root"
 	}
 	return name
-}
-
-// memberGroup is the members that share a command line.
-type memberGroup struct {
-	line string
-	dirs []string
-}
-
-// groupMembers leaves out those whose line is "", and puts the largest group first.
-func groupMembers(members []*jsSite, lineOf func(*jsSite) string) (groups []memberGroup) {
-	index := map[string]int{}
-	for _, member := range members {
-		if line := lineOf(member); line != "" {
-			if _, known := index[line]; !known {
-				index[line], groups = len(groups), append(groups, memberGroup{line: line})
-			}
-			groups[index[line]].dirs = append(groups[index[line]].dirs, member.from)
-		}
-	}
-	slices.SortStableFunc(groups, func(a, b memberGroup) int { return len(b.dirs) - len(a.dirs) })
-	return groups
 }

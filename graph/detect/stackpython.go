@@ -1,6 +1,8 @@
 package detect
 
 import (
+	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,18 +33,16 @@ func (d *drafter) draftPython(s, top *site) error {
 			return err
 		}
 	}
-	var tested []string
 	for _, dir := range members {
-		member := s.below(dir)
-		if p.declared += member.settings("pyproject.toml"); member.has("tests") {
-			tested = append(tested, dir)
-		}
+		p.declared += s.below(dir).settings("pyproject.toml")
 	}
-	gates := p.checkers(top.automation())
+	gates, tested := p.checkers(top.automation()), p.memberTests(members)
+	_, rootIsTested := tested["."]
+	delete(tested, ".")
 	if test := p.test(len(tested) > 0); test.command != nil {
 		// Tests at the root collect the members' too.
-		if len(tested) > 0 && s.has("uv.lock") && !s.has("tests", "test") {
-			gates = append(gates, d.spread(s, test, tested, "pyproject.toml")...)
+		if len(members) > 0 && s.has("uv.lock") && !rootIsTested && !s.has("tests", "test") && hasWord(test.command, "pytest") {
+			gates = append(gates, d.follow(s, test, pythonTest, tested)...)
 		} else {
 			test.inputs = p.inputs()
 			gates = append(gates, test)
@@ -50,6 +50,32 @@ func (d *drafter) draftPython(s, top *site) error {
 	}
 	d.add(s, "python", "Python", gates)
 	return nil
+}
+
+// memberTests runs pytest in the members that hold a file which it would collect.
+func (p pythonSite) memberTests(members []string) choices {
+	all, isMember := choices{}, map[string]bool{}
+	for _, dir := range members {
+		isMember[dir] = true
+	}
+	for _, dir := range members {
+		found := p.below(dir).has("tests")
+		_ = fs.WalkDir(globTree{root: p.path(dir)}, ".", func(name string, entry fs.DirEntry, err error) error {
+			base := path.Base(name)
+			// What cannot be listed is left for pytest to report.
+			found = found || err != nil || strings.HasSuffix(base, "_test.py") || strings.HasPrefix(base, "test_") && path.Ext(base) == ".py"
+			if found {
+				return fs.SkipAll
+			} else if entry.IsDir() && name != "." && isMember[path.Join(dir, name)] {
+				return fs.SkipDir
+			}
+			return nil
+		})
+		if found {
+			all[dir] = choice{command: p.command("pytest")}
+		}
+	}
+	return all
 }
 
 // command starts a tool of the project's environment, and installs nothing.
