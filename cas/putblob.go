@@ -2,6 +2,7 @@ package cas
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -41,6 +42,27 @@ func (s *Store) PutBlob(r io.Reader) (hashing.Digest, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return blob, s.pending.blobs.addBlock(s.root, blob, block)
+}
+
+// Held returns those of the blobs that are committed, and so need no PutBlob.
+// It reads none of them: once ReadBlob has met damage it returns nothing, so
+// that storing again heals the store. It leaves the lock as it found it.
+func (s *Store) Held(ctx context.Context, blobs []hashing.Digest) map[hashing.Digest]bool {
+	if s.lostBlob.Load() {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.session == nil {
+		defer s.release()
+	}
+	held := map[hashing.Digest]bool{}
+	for _, blob := range blobs {
+		if _, err := s.lookUp(ctx, rowKey(blobRow, blob)); err == nil {
+			held[blob] = true
+		}
+	}
+	return held
 }
 
 func (s *Store) putLarge(r io.Reader) (hashing.Digest, error) {

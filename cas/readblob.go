@@ -18,7 +18,12 @@ var errWrongContent = errors.New("content does not match its digest")
 // ReadBlob writes a blob to w and verifies it. A large blob is streamed, so
 // after an error whatever w received must be thrown away. Every error but w's
 // own matches ErrMiss. Like Get, it leaves the store locked until Release.
-func (s *Store) ReadBlob(ctx context.Context, blob hashing.Digest, w io.Writer) error {
+func (s *Store) ReadBlob(ctx context.Context, blob hashing.Digest, w io.Writer) (err error) {
+	defer func() {
+		if err != nil {
+			s.lostBlob.Store(true)
+		}
+	}()
 	buffers := scratches.Get().(*scratch)
 	defer scratches.Put(buffers)
 	block, large, err := s.fetchBlob(ctx, blob, buffers.block[:])

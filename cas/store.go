@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
@@ -46,7 +47,9 @@ type Store struct {
 	stuck   bool      // the last wait for the lock ran out
 	packs   openPacks // until Release
 	pending pending
-	used    []hashing.Digest // hits not yet noted
+	// lostBlob is set once a blob could not be read, and Held then vouches for none.
+	lostBlob atomic.Bool
+	used     []hashing.Digest // hits not yet noted
 	// unmarked holds evicted keys for which no tombstone could be written.
 	unmarked map[hashing.Digest]error
 }

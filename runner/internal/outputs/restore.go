@@ -109,14 +109,14 @@ func (r *Restoration) fill(root *os.Root, name string, read func(hashing.Digest,
 	if err := root.MkdirAll(name, 0o777); err != nil {
 		return err
 	}
-	dir, err := root.OpenRoot(name)
+	dir, err := openFolder(root, name)
 	if err != nil {
 		return err
 	}
-	defer dir.Close()
+	defer dir.close()
 	entries := r.writes[name]
 	errs := make([]error, len(entries))
-	write := func(i int) { errs[i] = create(dir, entries[i], read) }
+	write := func(i int) { errs[i] = create(root, dir, entries[i], read) }
 	// The kernel makes one file at a time in a directory, so only a large one is worth sharing.
 	if len(entries) > 256 {
 		r.site.Each(len(entries), write)
@@ -129,19 +129,19 @@ func (r *Restoration) fill(root *os.Root, name string, read func(hashing.Digest,
 }
 
 // create never replaces anything: what is in the way was not among the outputs.
-func create(dir *os.Root, e hashing.Entry, read func(hashing.Digest, io.Writer) error) error {
+func create(root *os.Root, dir *folder, e hashing.Entry, read func(hashing.Digest, io.Writer) error) error {
 	switch e.Mode.Type() {
 	case fs.ModeDir:
-		return dir.MkdirAll(e.Path, 0o777)
+		return root.MkdirAll(path.Join(dir.name, e.Path), 0o777)
 	case fs.ModeSymlink:
-		return dir.Symlink(e.Target, e.Path)
+		return root.Symlink(e.Target, path.Join(dir.name, e.Path))
 	}
-	file, err := dir.OpenFile(e.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, e.Mode)
+	file, err := dir.create(e.Path, e.Mode)
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(read(e.Digest, file), file.Chmod(e.Mode), file.Close()); err != nil {
-		_ = dir.Remove(e.Path)
+	if err = errors.Join(read(e.Digest, file), file.Close()); err != nil {
+		_ = root.Remove(path.Join(dir.name, e.Path))
 	}
 	return err
 }

@@ -14,11 +14,16 @@ import (
 	"github.com/hyperfixer/hyperfixer/internal/paths"
 )
 
+// worthAsking is about as many small files as can be stored in the time that opening the store takes.
+const worthAsking = 64
+
 // Site is a gate's outputs as they are on disk.
 type Site struct {
 	*hashing.Snapshot
 	Dir  string // the gate's
 	Tree *hashing.Tree
+	// Held, if set, tells which blobs Save need not store again.
+	Held func([]hashing.Digest) map[hashing.Digest]bool
 }
 
 // Save stores the outputs, and returns their blobs, the listing first.
@@ -38,6 +43,10 @@ func (s Site) Save(put func(io.Reader) (hashing.Digest, error)) ([]hashing.Diges
 		if e.Mode.IsRegular() && !stored[e.Digest] {
 			stored[e.Digest], files, blobs = true, append(files, e), append(blobs, e.Digest)
 		}
+	}
+	if s.Held != nil && len(files) >= worthAsking {
+		held := s.Held(blobs[1:])
+		files = slices.DeleteFunc(files, func(e hashing.Entry) bool { return held[e.Digest] })
 	}
 	errs := make([]error, len(files))
 	s.Each(len(files), func(i int) { errs[i] = saveFile(filepath.Join(s.Dir, files[i].Path), files[i].Digest, put) })
