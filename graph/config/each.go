@@ -18,12 +18,22 @@ const eachWorkspace = "workspace"
 // selection is the value of "each". A wrong one has neither field set.
 type selection struct {
 	workspace bool
+	kind      string // of the workspace, or "" for all
 	globs     []string
 }
 
+func workspaceWords() []string {
+	words := []string{eachWorkspace}
+	for _, kind := range detect.KindNames() {
+		words = append(words, eachWorkspace+":"+kind)
+	}
+	return words
+}
+
 func (d *decoder) each(n node) *selection {
-	if n.kind() == '"' && d.unquote(n.Value) == eachWorkspace {
-		return &selection{workspace: true}
+	if n.kind() == '"' && slices.Contains(workspaceWords(), d.unquote(n.Value)) {
+		_, kind, _ := strings.Cut(d.unquote(n.Value), ":")
+		return &selection{workspace: true, kind: kind}
 	} else if n.kind() != '[' {
 		d.fail(n, "must be %q, or an array of directory globs", eachWorkspace)
 		return &selection{}
@@ -180,11 +190,13 @@ func (entry *gateEntry) detectCommands(d *decoder, cook *detect.Cook, dirs []str
 func (entry *gateEntry) selectDirs(d *decoder, root string, members []detect.Member) (dirs []string) {
 	if entry.each.workspace {
 		for _, member := range members {
-			if !member.Auxiliary {
+			if !member.Auxiliary && (entry.each.kind == "" || entry.each.kind == member.Kind.String()) {
 				dirs = append(dirs, member.Dir)
 			}
 		}
-		if len(dirs) == 0 {
+		if len(dirs) == 0 && entry.each.kind != "" {
+			d.fail(entry.eachAt, "matches nothing: no %s workspace beside the config has members", entry.each.kind)
+		} else if len(dirs) == 0 {
 			d.fail(entry.eachAt, "matches nothing: no package.json, pnpm-workspace.yaml, deno.json, go.work, "+
 				"Cargo.toml or pyproject.toml beside the config lists workspace members")
 		}

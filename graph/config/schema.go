@@ -92,7 +92,7 @@ func (t valueType) schema() *schema {
 	case autoOrList:
 		return &schema{AnyOf: []*schema{{Enum: []string{graph.Auto}}, textList.schema()}}
 	case workspaceOrList:
-		return &schema{AnyOf: []*schema{{Enum: []string{eachWorkspace}}, nonEmptyList.schema()}}
+		return &schema{AnyOf: []*schema{{Enum: workspaceWords()}, nonEmptyList.schema()}}
 	case parserName:
 		return &schema{Enum: parsers.Names()}
 	case recipeName:

@@ -28,8 +28,11 @@ type jsSite struct {
 
 func openJS(s *site, from string) (*jsSite, error) {
 	p := &jsSite{site: s, from: from}
-	if err := s.decodeJSON("package.json", &p.manifest); err != nil {
-		return nil, err
+	// A member of a Deno workspace, or a pnpm root, may have none.
+	if s.has("package.json") {
+		if err := s.decodeJSON("package.json", &p.manifest); err != nil {
+			return nil, err
+		}
 	}
 	if s.has("tsconfig.json") {
 		_ = s.decodeJSON("tsconfig.json", &p.tsconfig) // tsc reports a broken one better

@@ -3,6 +3,8 @@ package detect
 import (
 	"fmt"
 	"maps"
+	"path"
+	"path/filepath"
 	"slices"
 	"sync"
 )
@@ -34,30 +36,24 @@ type choice struct {
 // choices is by directory. A member with nothing to do has no entry.
 type choices map[string]choice
 
-// Cook applies recipes to the workspace at one root.
+// Cook applies recipes to the workspaces at and below one root.
 type Cook struct {
-	js     func() (*jsProject, error)
-	python func() (choices, error)
+	root     string
+	drafters map[string]*drafter // by the workspace's directory
+	projects map[string]*jsProject
 }
 
-// NewCook reads nothing until a recipe needs it.
+// NewCook takes the members of the workspaces at root, and reads nothing until a recipe needs it.
 func NewCook(root string, members []Member) *Cook {
 	members = slices.DeleteFunc(slices.Clone(members), func(m Member) bool { return m.Auxiliary })
-	d := &drafter{members: func() ([]Member, error) { return members, nil }}
-	return &Cook{
-		js: sync.OnceValues(func() (*jsProject, error) { return d.openJSProject(openSite(root, ".")) }),
-		python: func() (choices, error) {
-			top := openSite(root, ".")
-			dirs, err := d.memberDirs(top, Python)
-			return pythonSite{site: top}.memberTests(dirs), err
-		},
-	}
+	top := &drafter{members: func() ([]Member, error) { return members, nil }}
+	return &Cook{root: root, drafters: map[string]*drafter{".": top}, projects: map[string]*jsProject{}}
 }
 
 // Commands returns the command of each of dirs that has work for the recipe. It
 // is an error if one has work that no command can safely do.
 func (c *Cook) Commands(recipe Recipe, dirs []string) (map[string][]string, error) {
-	all, err := c.choose(recipe)
+	all, err := c.chooseAround(recipe, dirs)
 	if err != nil {
 		return nil, err
 	}
@@ -72,13 +68,49 @@ func (c *Cook) Commands(recipe Recipe, dirs []string) (map[string][]string, erro
 	return commands, nil
 }
 
-func (c *Cook) choose(recipe Recipe) (choices, error) {
-	if recipe == pythonTest {
-		return c.python()
+// chooseAround asks the workspace at the root and, for dirs that are none of its members, those above them.
+func (c *Cook) chooseAround(recipe Recipe, dirs []string) (choices, error) {
+	members, _ := c.drafters["."].members()
+	atTop, workspaces := map[string]bool{}, map[string]bool{".": true}
+	for _, member := range members {
+		atTop[member.Dir] = atTop[member.Dir] || (member.Kind == Python) == (recipe == pythonTest)
 	}
-	p, err := c.js()
-	if err != nil {
-		return nil, err
+	for _, dir := range dirs {
+		for up := dir; !atTop[dir] && up != "." && path.Base(up) != ".."; up = path.Dir(up) {
+			workspaces[up] = true
+		}
+	}
+	all := choices{}
+	for _, workspace := range slices.Sorted(maps.Keys(workspaces)) {
+		chosen, err := c.choose(recipe, workspace)
+		if err != nil {
+			return nil, err
+		}
+		for dir := range chosen {
+			all[path.Join(workspace, dir)] = chosen[dir]
+		}
+	}
+	return all, nil
+}
+
+func (c *Cook) choose(recipe Recipe, workspace string) (_ choices, err error) {
+	s, d := openSite(filepath.Join(c.root, workspace), "."), c.drafters[workspace]
+	if d == nil {
+		d = &drafter{members: sync.OnceValues(func() ([]Member, error) { return Members(s.root) })}
+		c.drafters[workspace] = d
+	}
+	if recipe == pythonTest {
+		dirs, err := d.memberDirs(s, Python)
+		return pythonSite{site: s}.memberTests(dirs), err
+	}
+	p := c.projects[workspace]
+	if p == nil {
+		if !s.has("package.json", "pnpm-workspace.yaml") {
+			return choices{}, nil
+		} else if p, err = d.openJSProject(s); err != nil {
+			return nil, err
+		}
+		c.projects[workspace] = p
 	}
 	switch recipe {
 	case jsBuild:
@@ -93,28 +125,27 @@ func (c *Cook) choose(recipe Recipe) (choices, error) {
 }
 
 // follow drafts a gate that applies a recipe, whose choices today are given, to the members of the workspace at s.
-func (d *drafter) follow(s *site, gate proposal, recipe Recipe, today choices) (gates []proposal) {
-	var refused []string
-	for _, dir := range slices.Sorted(maps.Keys(today)) {
-		switch chosen := today[dir]; {
-		case chosen.refusal != "":
-			d.note("%s, so no gate runs it: add one", chosen.refusal)
-			refused = append(refused, dir)
-		case s.dir != ".":
-			gate.command = chosen.command
-			gates = append(gates, d.spread(s, gate, []string{dir}, "")...)
+func (d *drafter) follow(s *site, gate proposal, recipe Recipe, today choices) []proposal {
+	kind, marker := JS, "package.json"
+	if recipe == pythonTest {
+		kind, marker = Python, "pyproject.toml"
+	}
+	all, _ := d.memberDirs(s, kind) // the choices were made from them
+	var dirs []string
+	for _, dir := range all {
+		if refusal := today[dir].refusal; refusal != "" {
+			d.note("%s, so no gate runs it: add one", refusal)
+		} else {
+			dirs = append(dirs, dir)
 		}
 	}
-	if s.dir != "." {
-		return gates
+	if dirs == nil {
+		return nil
 	}
-	gate.command, gate.recipe, gate.each = nil, recipe, []string{everyMember}
-	if refused != nil {
-		members, _ := d.memberDirs(s, JS) // only scripts are refused
-		if members = slices.DeleteFunc(members, func(dir string) bool { return today[dir].refusal != "" }); len(members) == 0 {
-			return nil
-		}
-		gate.each = s.globsFor(members, "package.json")
+	gate.command, gate.recipe = nil, recipe
+	gates := d.spread(s, gate, kind, dirs, marker)
+	if s.dir == "." && len(dirs) < len(all) {
+		gates[0].each = s.globsFor(dirs, marker)
 	}
-	return []proposal{gate}
+	return gates
 }

@@ -30,6 +30,18 @@ func TestASavedDraftFollowsThePackages(t *testing.T) {
 		"yarn's first test":    {yarn, []string{"p/a/package.json", `{"scripts": {"test": "ava"}}`}, "test:p/a=yarn run test"},
 		"new references":       {yarn, []string{"p/a/tsconfig.json", `{"files": [], "references": [{"path": "src"}]}`}, "typecheck:p/a=tsc -b"},
 		"uv's first test":      {uv, []string{"p/a/src/a/a_test.py", ""}, "test:p/a=uv run --no-sync --offline pytest"},
+		"a workspace in a folder": {
+			[]string{".git/HEAD", "", "web/package.json", `{"workspaces": ["p/*"]}`, "web/yarn.lock", "", "web/p/a/package.json", vitest},
+			[]string{"web/p/b/package.json", `{"scripts": {"test": "ava"}}`}, "test:web/p/b=yarn run test",
+		},
+		"a module in a folder": {
+			[]string{".git/HEAD", "", "api/go.work", "use ./a", "api/a/go.mod", "module a"},
+			[]string{"api/go.work", "use ./a\nuse ./b", "api/b/go.mod", "module b"}, "test:api/b=go test",
+		},
+		"a module in a mix": {
+			slices.Concat(js, []string{"go.work", "use ./a", "a/go.mod", "module a"}),
+			[]string{"go.work", "use ./a\nuse ./x/b", "x/b/go.mod", "module b"}, "go-test:x/b=go test",
+		},
 		"newly imported": {
 			slices.Concat(yarn, []string{"package.json", `{"workspaces": ["p/*"], "dependencies": {"b": "*"}}`, "p/b/package.json", built,
 				"p/c/package.json", strings.Replace(built, `"b"`, `"c"`, 1)}),

@@ -92,7 +92,11 @@ func (p proposal) fields() []string {
 	}
 	add("enabled", "false", p.disabled)
 	add("dir", quoted(p.dir), p.dir != "" && p.dir != ".")
-	list("each", p.each, everyMember)
+	if len(p.each) == 1 && strings.HasPrefix(p.each[0], everyMember+":") {
+		add("each", quoted(p.each[0]), true)
+	} else {
+		list("each", p.each, everyMember)
+	}
 	add("detect", quoted(string(p.recipe)), p.recipe != "")
 	list("command", p.command, "")
 	list("fixCommand", p.fix, "")

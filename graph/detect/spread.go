@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -34,34 +35,39 @@ func (d *drafter) hasWorkspace(kind Kind) bool {
 	return slices.ContainsFunc(members, func(m Member) bool { return m.Kind == kind })
 }
 
-// spread runs a gate in each of the members at dirs, which the marker file tells from other folders.
-func (d *drafter) spread(s *site, gate proposal, dirs []string, marker string) []proposal {
-	if len(dirs) == 0 {
-		return nil
-	}
+// spread runs a gate in the members of one kind, which are at dirs today and hold the marker file.
+func (d *drafter) spread(s *site, gate proposal, kind Kind, dirs []string, marker string) (gates []proposal) {
 	if s.dir == "." {
 		members, _ := d.members()
-		if gate.each = []string{everyMember}; len(dirs) < len(members) || !isManifest(marker) {
-			gate.each = s.globsFor(dirs, marker)
+		// A recipe passes over the members of other kinds by itself.
+		if gate.each = []string{everyMember}; gate.recipe == "" && len(dirs) < len(members) {
+			gate.each[0] += ":" + kind.String()
 		}
 		return []proposal{gate}
 	}
 	// Only the top's workspace has edges, so here each member is keyed on all of them.
-	gates := make([]proposal, len(dirs))
-	for i, dir := range dirs {
+	byWayUp := map[string][]string{}
+	for _, dir := range dirs {
 		up, _ := filepath.Rel(dir, ".")
-		gates[i] = gate
-		gates[i].name, gates[i].dir = gate.name+"-"+nameOf(path.Join(s.dir, dir)), dir
-		gates[i].needs, gates[i].inputs = nil, []string{"auto", filepath.ToSlash(up)}
+		byWayUp[filepath.ToSlash(up)] = append(byWayUp[filepath.ToSlash(up)], dir)
+	}
+	for _, up := range slices.Sorted(maps.Keys(byWayUp)) {
+		gate.each, gate.needs, gate.inputs = s.globsFor(byWayUp[up], marker), nil, []string{"auto", up}
+		gates = append(gates, gate)
 	}
 	return gates
 }
 
-func isManifest(name string) bool {
-	return name == "package.json" || name == "go.mod" || name == "Cargo.toml" || name == "pyproject.toml"
+// IsManifest reports whether a file of this name can declare a member.
+func IsManifest(name string) bool {
+	switch name {
+	case "package.json", "deno.json", "deno.jsonc", "go.mod", "Cargo.toml", "pyproject.toml":
+		return true
+	}
+	return false
 }
 
-// globsFor returns globs that match just dirs today, and their new siblings tomorrow.
+// globsFor returns globs, from the root, that match just dirs today, and their new siblings tomorrow.
 func (s *site) globsFor(dirs []string, marker string) []string {
 	var globs, exceptions []string
 	wanted, seen := make(map[string]bool, len(dirs)), map[string]bool{}
@@ -70,18 +76,18 @@ func (s *site) globsFor(dirs []string, marker string) []string {
 	}
 	for _, dir := range dirs {
 		parent := path.Dir(dir)
-		if parent == "." {
-			globs = append(globs, path.Join(hashing.Literal(dir), marker))
+		if dir == "." {
+			globs = append(globs, path.Join(hashing.Literal(s.dir), marker))
 			continue
 		} else if seen[parent] {
 			continue
 		}
 		seen[parent] = true
-		globs = append(globs, hashing.Literal(parent)+"/*/"+marker)
+		globs = append(globs, path.Join(hashing.Literal(path.Join(s.dir, parent)), "*", marker))
 		for _, entry := range s.below(parent).entries {
-			if sibling := parent + "/" + entry.Name(); !wanted[sibling] {
+			if sibling := path.Join(parent, entry.Name()); !wanted[sibling] {
 				if matches, _ := filepath.Glob(filepath.Join(hashing.Literal(s.path(sibling)), marker)); matches != nil {
-					exceptions = append(exceptions, "!"+hashing.Literal(sibling))
+					exceptions = append(exceptions, "!"+hashing.Literal(path.Join(s.dir, sibling)))
 				}
 			}
 		}

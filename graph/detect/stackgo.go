@@ -23,16 +23,16 @@ func (d *drafter) draftGo(s, top *site) error {
 			return err
 		}
 	}
-	d.add(s, "go", "Go", append(gates, d.perMember(s, checks, modules, "go.mod")...))
+	d.add(s, "go", "Go", append(gates, d.perMember(s, checks, Go, modules, "go.mod")...))
 	return nil
 }
 
 // perMember runs the checks in each member, or at s if it has none.
-func (d *drafter) perMember(s *site, checks []proposal, members []string, manifest string) (gates []proposal) {
+func (d *drafter) perMember(s *site, checks []proposal, kind Kind, members []string, manifest string) (gates []proposal) {
 	inputs := s.withNeighbours(manifest)
 	for _, check := range checks {
 		if len(members) > 0 {
-			gates = append(gates, d.spread(s, check, members, manifest)...)
+			gates = append(gates, d.spread(s, check, kind, members, manifest)...)
 		} else {
 			check.inputs = inputs
 			gates = append(gates, check)

@@ -32,6 +32,6 @@ func (d *drafter) draftRust(s, top *site) error {
 		}
 	}
 	checks := []proposal{check, {name: "test", cost: costTest, command: words("cargo test")}}
-	d.add(s, "rust", "Rust", append(gates, d.perMember(s, checks, crates, "Cargo.toml")...))
+	d.add(s, "rust", "Rust", append(gates, d.perMember(s, checks, Cargo, crates, "Cargo.toml")...))
 	return nil
 }

@@ -19,6 +19,11 @@ const (
 	Python
 )
 
+// KindNames returns what "workspace:KIND" calls each kind, by kind.
+func KindNames() []string { return []string{JS: "js", Go: "go", Cargo: "cargo", Python: "uv"} }
+
+func (k Kind) String() string { return KindNames()[k] }
+
 // Member is a package of a workspace. A directory that belongs to workspaces
 // of two kinds is a member of each.
 type Member struct {
