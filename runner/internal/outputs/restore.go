@@ -20,7 +20,9 @@ import (
 type Restoration struct {
 	site     Site
 	removals []string
-	writes   map[string][]hashing.Entry // by directory
+	// leftovers are the removed files that nothing replaces.
+	leftovers []hashing.Entry
+	writes    map[string][]hashing.Entry // by directory
 }
 
 // Plan compares the site with a listing, and changes nothing. It refuses a
@@ -46,6 +48,8 @@ func (s Site) Plan(listing []byte) (*Restoration, error) {
 			return nil, fmt.Errorf("%s is tracked by git, and differs from the stored output", name)
 		case !replaced && !ignored:
 			return nil, fmt.Errorf("%s is not among the stored outputs, and git does not ignore it", name)
+		case !replaced && e.Mode.IsRegular():
+			r.leftovers = append(r.leftovers, hashing.Entry{Path: name, Digest: e.Digest})
 		}
 		r.removals = append(r.removals, name)
 	}
@@ -79,6 +83,12 @@ func (s Site) validate(listing []byte) (map[string]hashing.Entry, error) {
 
 // Apply makes the changes. If it fails, the outputs are partly restored.
 func (r *Restoration) Apply(read func(hashing.Digest, io.Writer) error) error {
+	// What another pass left is in the store. Anything else may be the user's only copy.
+	for _, e := range r.leftovers {
+		if read(e.Digest, io.Discard) != nil {
+			return fmt.Errorf("%s would be removed, and no stored pass holds it", e.Path)
+		}
+	}
 	root, err := os.OpenRoot(r.site.Root)
 	if err != nil {
 		return err
