@@ -1,9 +1,11 @@
 package runner
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/hyperfixer/hyperfixer/graph"
+	"github.com/hyperfixer/hyperfixer/graph/detect"
 	"github.com/hyperfixer/hyperfixer/hashing"
 	"github.com/hyperfixer/hyperfixer/internal/memo"
 	"github.com/hyperfixer/hyperfixer/internal/paths"
@@ -13,6 +15,9 @@ import (
 type impact struct {
 	*view
 	changed []string
+	// rewired is set if a package may have been removed or renamed. Its
+	// dependents are then broken, and today's graph no longer says who they are.
+	rewired bool
 	groups  memo.Table[*graph.Group, bool]
 }
 
@@ -23,6 +28,7 @@ func (v *view) affected(changed []string) func(*graph.Gate) bool {
 	}
 	i := &impact{view: v, changed: changed}
 	gates := v.project.Config.Graph.Gates()
+	i.rewired = slices.ContainsFunc(changed, func(name string) bool { return detect.IsManifest(filepath.Base(name)) })
 	var found memo.Table[*graph.Gate, bool]
 	test := func(gate *graph.Gate) bool { return found.Get(gate, func() bool { return i.reachesGate(gate) }) }
 	v.Each(len(gates), func(k int) { test(gates[k]) })
@@ -31,7 +37,7 @@ func (v *view) affected(changed []string) func(*graph.Gate) bool {
 
 func (i *impact) reachesGate(gate *graph.Gate) bool {
 	dir, err := i.dirOf(gate)
-	if err != nil {
+	if err != nil || i.rewired && gate.Package != nil {
 		return true
 	}
 	inputs := i.inputsOf(gate, dir)
