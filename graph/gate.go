@@ -26,6 +26,7 @@ type Gate struct {
 	FailOnOutput bool
 	Report       string   // a file that the command writes, from Dir
 	Outputs      []string // globs for what the command writes, from Dir
+	Unobserved   bool     // "observe" is false
 	PerFile      bool
 
 	// Family and Package are set on a gate that "each" made. Its name is then

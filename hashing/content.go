@@ -55,7 +55,7 @@ func (s *Snapshot) refresh(f *folder, h *handle, members []member) {
 				learnt = learnt || m.vouched
 			}
 			if m.current = err == nil; err != nil {
-				m.node = s.unreadable(join(f.path, m.name), err)
+				m.node = s.unreadable(join(f.directory(), m.name), err)
 			}
 		}
 		if learnt {
@@ -86,9 +86,9 @@ func (s *Snapshot) read(f *folder, dir descriptor, e *entry) error {
 	}
 	switch e.kind {
 	case regular:
-		after, err = s.readFile(dir, e)
+		after, err = s.readFile(f, dir, e)
 	case symlink:
-		if e.text, err = os.Readlink(join(f.path, e.name)); err == nil {
+		if e.text, err = os.Readlink(join(f.directory(), e.name)); err == nil {
 			after, err = s.stamped(dir.stat(e.name))
 		}
 	default:
@@ -105,7 +105,7 @@ func (s *Snapshot) read(f *folder, dir descriptor, e *entry) error {
 }
 
 // readFile sets the entry's digest and text, and returns the file's status after the last read.
-func (s *Snapshot) readFile(dir descriptor, e *entry) (status, error) {
+func (s *Snapshot) readFile(f *folder, dir descriptor, e *entry) (status, error) {
 	file, err := dir.open(e.name)
 	if err != nil {
 		return status{}, err
@@ -130,6 +130,9 @@ func (s *Snapshot) readFile(dir descriptor, e *entry) (status, error) {
 		} else if size == 0 && now.executable() && bytes.HasPrefix(data, []byte("#!")) {
 			line, _, _ := bytes.Cut(data[:min(n, shebangLimit)], []byte("\n"))
 			e.text = string(line)
+		}
+		if int64(n) == now.size && holdsOwnPlace(f.directory(), e.name) {
+			data = bytes.ReplaceAll(data, []byte(s.top), []byte{0})
 		}
 		_, _ = r.hasher.Write(data)
 		switch size += int64(n); {

@@ -13,6 +13,7 @@ import (
 // made, and neither does an entry once it is current.
 type folder struct {
 	path string
+	lone bool // path is that of its only entry
 
 	listOnce sync.Once
 	listErr  error
@@ -66,6 +67,13 @@ func (f *folder) find(name string) (int, bool) {
 		}
 	}
 	return low, low < len(f.entries) && f.entries[low].name == name
+}
+
+func (f *folder) directory() string {
+	if f.lone {
+		return filepath.Dir(f.path)
+	}
+	return f.path
 }
 
 func (f *folder) has(name string) bool {

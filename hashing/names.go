@@ -1,14 +1,18 @@
 package hashing
 
 import (
+	"path"
+	"path/filepath"
 	"strings"
 	"sync"
+
+	"github.com/hyperfixer/hyperfixer/internal/paths"
 )
 
-// isOpaqueName reports whether a name belongs to version control, to installed
+// IsOpaqueName reports whether a name belongs to version control, to installed
 // dependencies or to a tool's cache. Names that a project might give its own
 // sources, such as "vendor", "build" or "target", must not be listed.
-func isOpaqueName(name string) bool {
+func IsOpaqueName(name string) bool {
 	switch name {
 	case ".git", ".hg", ".jj", ".svn", ".hyperfixer", "node_modules", "__pycache__",
 		".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox", ".dmypy.json",
@@ -48,3 +52,28 @@ var pins = sync.OnceValue(func() *selection {
 	}
 	return newSelection(rules)
 })
+
+// IsInstalled reports whether a directory, given from the root, lies where wildcards do not go.
+func (s *Snapshot) IsInstalled(dir string) bool {
+	for ; dir != "."; dir = path.Dir(dir) {
+		if IsOpaqueName(path.Base(dir)) || s.folderAt(paths.From(s.Root, dir)).isOpaque() {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsOwnPlace reports whether installers write the project's path into such a
+// file. It is hashed without that path, so that another checkout's is the same.
+func holdsOwnPlace(dir, name string) bool {
+	switch filepath.Base(dir) {
+	case ".bin":
+		return true
+	case "bin":
+		_, err := statPath(filepath.Join(filepath.Dir(dir), "pyvenv.cfg"))
+		return err == nil
+	case "site-packages":
+		return strings.HasSuffix(name, ".pth") || strings.HasPrefix(name, "__editable__")
+	}
+	return name == "pyvenv.cfg" || name == "direct_url.json"
+}

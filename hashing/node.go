@@ -102,7 +102,7 @@ func (s *Snapshot) fill(n *node, h *handle) {
 		git = s.scope(f, h)
 	}
 	candidateOf := func(e *entry) candidate {
-		opaque := isOpaqueName(e.name) && (wanted.named || !s.tracks(f.path, e.name))
+		opaque := IsOpaqueName(e.name) && (wanted.named || !s.tracks(f.path, e.name))
 		return candidate{e.name, e.kind, opaque, e.name == ".git", git}
 	}
 	var directories []int

@@ -20,11 +20,12 @@ import (
 // Its methods take directories as absolute paths without links; see Resolve.
 type Snapshot struct {
 	*Scanner
-	ctx     context.Context // once it ends, every tree is in doubt
-	clock   func() clock    // read before the first listing or content
-	folders memo.Slots[string, folder]
-	nodes   memo.Slots[nodeKey, node]
-	targets memo.Slots[string, target]
+	ctx       context.Context // once it ends, every tree is in doubt
+	clock     func() clock    // read before the first listing or content
+	folders   memo.Slots[string, folder]
+	nodes     memo.Slots[nodeKey, node]
+	inspected memo.Slots[string, inspected]
+	targets   memo.Slots[string, target]
 }
 
 // Snapshot starts a new view.

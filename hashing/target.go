@@ -14,8 +14,8 @@ import (
 type target struct {
 	once sync.Once
 	path string
-	kind kind
-	err  error
+	status
+	err error
 
 	fileOnce sync.Once
 	node     *node
@@ -27,9 +27,8 @@ func (s *Snapshot) target(name string) *target {
 		t.path = name
 		resolved, err := filepath.EvalSymlinks(name)
 		if t.err = err; err == nil {
-			var st status
-			st, t.err = statPath(resolved)
-			t.path, t.kind = resolved, st.kind
+			t.path = resolved
+			t.status, t.err = s.stamped(statPath(resolved))
 		}
 	})
 	return t
@@ -40,8 +39,6 @@ func (t *target) absent() bool {
 }
 
 // file returns a node that holds the target alone, or nothing if it is absent.
-// The index keeps it as a folder of one entry, which spares a listing of
-// directories like /usr/bin.
 func (t *target) file(s *Snapshot) *node {
 	t.fileOnce.Do(func() {
 		switch {
@@ -52,24 +49,29 @@ func (t *target) file(s *Snapshot) *node {
 		case t.kind != regular:
 			t.node = s.unreadable(t.path, errSpecial)
 		default:
-			t.node = s.loneFile(t.path)
+			t.node = s.alone(t.path, t.status)
+			s.seal(t.node)
 		}
 	})
 	return t.node
 }
 
-func (s *Snapshot) loneFile(name string) *node {
-	f := &folder{path: name}
-	s.index().recall(f)
-	if len(f.entries) != 1 || f.entries[0].name != filepath.Base(name) || f.entries[0].kind != regular {
-		f.entries = []entry{{name: filepath.Base(name), kind: regular}}
+// alone returns an unsealed node of what has just been stat-ed. The index keeps
+// it as a folder of one entry, which spares a listing of directories like /usr/bin.
+func (s *Snapshot) alone(name string, now status) *node {
+	f := &folder{path: name, lone: true, device: now.device}
+	if now.kind != directory {
+		s.index().recall(f)
 	}
-	f.vouched, f.stamp = false, stamp{}
+	if len(f.entries) != 1 || f.entries[0].name != filepath.Base(name) || f.entries[0].kind != now.kind {
+		f.entries = []entry{{name: filepath.Base(name), kind: now.kind}}
+	}
+	e := &f.entries[0]
+	f.vouched, f.stamp, e.current = false, stamp{}, e.vouched && e.stamp == now.stamp
 	h := handle{path: filepath.Dir(name)}
 	defer h.close()
-	n := &node{folder: f, members: []member{{entry: &f.entries[0]}}}
+	n := &node{folder: f, members: []member{{entry: e}}}
 	s.refresh(f, &h, n.members)
-	s.seal(n)
 	return n
 }
 

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -26,7 +27,15 @@ type Forecast struct {
 	Action Action `json:"action"`
 	Key    string `json:"key,omitempty"`
 	// Reasons has, for a gate that would run, each difference from its last pass.
-	Reasons []string `json:"reasons,omitempty"`
+	Reasons    []string    `json:"reasons,omitempty"`
+	Undeclared *Undeclared `json:"undeclared,omitempty"`
+}
+
+// Undeclared is the project's files that a gate was last seen to read outside its inputs.
+type Undeclared struct {
+	Files []string `json:"files"`
+	// Patterns would cover the files, added to the gate's inputs.
+	Patterns []string `json:"patterns"`
 }
 
 // ForecastJSON returns the forecasts as an indented array.
@@ -56,6 +65,12 @@ func (p Printer) Forecasts(forecasts []Forecast, detailed bool) {
 			}
 			text.WriteString("    " + plain.Line(reason) + "\n")
 		}
+		if f.Undeclared != nil && detailed {
+			for _, file := range f.Undeclared.Files {
+				text.WriteString("    reads " + plain.Line(file) + " without declaring it\n")
+			}
+			fmt.Fprintf(&text, "    to cover that on every system, add to its inputs: %s\n", f.Undeclared.Quoted())
+		}
 	}
 	fmt.Fprintf(&text, "\n%d of %d gate(s) would run, %d cached", counts[WouldRun], len(forecasts), counts[WouldHit])
 	if counts[MayRun] > 0 {
@@ -76,4 +91,10 @@ func (a Action) wording() (string, style) {
 		return "may run", yellow
 	}
 	return "would run", yellow
+}
+
+// Quoted returns the patterns as they would stand in the config.
+func (u *Undeclared) Quoted() string {
+	list, _ := json.Marshal(u.Patterns)
+	return plain.Line(strings.ReplaceAll(string(list[1:len(list)-1]), `","`, `", "`))
 }

@@ -37,6 +37,15 @@ const (
 	Interrupted   Reason = "interrupted"
 )
 
+// InputsCheck says what a cache hit has to match.
+type InputsCheck string
+
+// The checks.
+const (
+	Observed InputsCheck = "observed" // all that the gate was seen to read, as well as what it declares
+	Declared InputsCheck = "declared"
+)
+
 // Result is one gate's entry in the verdict.
 type Result struct {
 	Gate       string `json:"gate"`
@@ -48,6 +57,10 @@ type Result struct {
 	Cached   bool `json:"cached,omitempty"`
 	// Key is empty for a gate that cannot be cached.
 	Key string `json:"key,omitempty"`
+	// InputsCheck is set for a gate with a key.
+	InputsCheck InputsCheck `json:"inputsCheck,omitempty"`
+	// Observation names what the gate was seen to read and its state, for `hint` to check.
+	Observation string `json:"observation,omitempty"`
 	// Why is the first difference from the gate's last pass, for a gate that ran.
 	Why string `json:"why,omitempty"`
 	// Log is the path of the full output, from the project root.

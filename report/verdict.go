@@ -27,6 +27,8 @@ type Verdict struct {
 	GeneratedAt   Timestamp `json:"generatedAt"`
 	// InputsFingerprint is the Merkle root of what was verified.
 	InputsFingerprint string `json:"inputsFingerprint,omitempty"`
+	// InputsCheck is Observed if it is so for every gate that has one.
+	InputsCheck InputsCheck `json:"inputsCheck,omitempty"`
 	// FailedGate is nil unless one gate is to blame.
 	FailedGate *string `json:"failedGate"`
 	// FilteredGates names the gates that were held back, and are not in Gates.
@@ -72,6 +74,9 @@ func New(run Run) *Verdict {
 			continue
 		}
 		v.Gates = append(v.Gates, result.completed())
+		if v.InputsCheck != Declared && result.InputsCheck != "" {
+			v.InputsCheck = result.InputsCheck
+		}
 	}
 
 	if interrupted {

@@ -25,7 +25,7 @@ func (r *run) execute(ctx context.Context, gate *graph.Gate, in *invocation, log
 	output := r.capture(gate, in, logName)
 	command := process.Command{
 		Path: in.program, Dir: in.dir, Env: in.env.Entries(in.dir, in.searchPath),
-		Stdout: output.stdout, Stderr: output.stderr,
+		Stdout: output.stdout, Stderr: output.stderr, PrepareThread: in.prepareThread,
 	}
 	started := time.Now()
 	exit, err := runBatches(ctx, command, in.commandLines())

@@ -21,7 +21,7 @@ func (p *Project) Explain(ctx context.Context, options Options) ([]report.Foreca
 	if err != nil {
 		return nil, err
 	}
-	r.decide = r.foresee
+	r.decide, r.sets.readOnly = r.foresee, true
 	var forecasts []report.Forecast
 	for _, t := range r.schedule(ctx, plan) {
 		if t.forecast.Gate == "" { // it was settled before the cache was asked
@@ -54,13 +54,15 @@ func (r *run) foresee(ctx context.Context, t *task) {
 		t.forecast.Key = t.key.String()
 		found, obstacle := r.cache.lookUp(ctx, t)
 		if found != nil {
-			t.forecast.Action = report.WouldHit
+			t.forecast.Action, t.final = report.WouldHit, t.passKey(found.observed)
+			t.forecast.Undeclared = r.cache.undeclared(ctx, t, found.set)
 			if t.yield(found.product()); found.restoration != nil {
 				t.forecast.Reasons = []string{"its outputs would be restored"}
 			}
 			return
 		}
 		t.forecast.Reasons = r.cache.differences(ctx, t, obstacle)
+		t.forecast.Undeclared = r.cache.undeclared(ctx, t, t.lastSet)
 	}
 	if t.Gate.Outputs != nil {
 		t.uncacheable = errNotYetBuilt

@@ -13,13 +13,14 @@ import (
 
 // invocation is a gate's command or fixCommand, ready to start.
 type invocation struct {
-	command    []string
-	program    string
-	dir        string
-	searchPath string
-	env        *environment
-	files      []string // what {changed} stands for, from dir
-	due        []string // those of them that need checking, if not all
+	command       []string
+	program       string
+	dir           string
+	searchPath    string
+	env           *environment
+	files         []string // what {changed} stands for, from dir
+	prepareThread func()
+	due           []string // those of them that need checking, if not all
 }
 
 // invocation resolves a command of the gate, or else returns the result that

@@ -63,7 +63,8 @@ func (p *Project) Last(ctx context.Context) (Standing, error) {
 	for _, result := range verdict.Gates {
 		ran[result.Gate] = nil
 	}
-	standing.Stale = views.current().fingerprintWith(verdict.ChangedOnly, ran) != verdict.InputsFingerprint
+	standing.Stale = views.current().fingerprintWith(verdict.ChangedOnly, ran) != verdict.InputsFingerprint ||
+		!newSets(p).hold(views.current(), verdict.Gates)
 	standing.Aged = time.Since(verdict.GeneratedAt.Time) > trustedFor &&
 		slices.ContainsFunc(verdict.Gates, func(r report.Result) bool { return r.Key == "" && r.Status != report.Skip })
 	_ = views.save() // it only spares the next run some reading

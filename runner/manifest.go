@@ -64,7 +64,7 @@ func (t *task) manifest() manifest {
 	for i, argument := range gate.Command {
 		command[i] = t.env.Portable(argument)
 	}
-	settings := append([]string{gate.Dir, gate.Parser, gate.Report, strconv.FormatBool(gate.FailOnOutput), strconv.FormatBool(gate.PerFile)}, gate.Outputs...)
+	settings := append([]string{gate.Dir, gate.Parser, gate.Report, strconv.FormatBool(gate.FailOnOutput), strconv.FormatBool(gate.PerFile), strconv.FormatBool(gate.Unobserved)}, gate.Outputs...)
 	m := append(append(make(manifest, 0, 12+len(t.needs)), textItem("command", command...)), t.sight...)
 	m = append(m,
 		textItem(fileListLabel, t.files...),

@@ -21,6 +21,7 @@ const (
 	historyName = "history"
 	indexName   = "index"
 	lockName    = "lock"
+	setsName    = "observed"
 	logsName    = "logs"
 )
 
@@ -71,7 +72,7 @@ func (o outDir) isShared() (shared bool, err error) {
 		case report.FileName:
 			ours = `^\{\s*"(schemaVersion|ok)"`
 		default:
-			shared = shared || name != cacheName && name != logsName && name != "CACHEDIR.TAG" && !cas.Owns(name)
+			shared = shared || name != cacheName && name != logsName && name != setsName && name != "CACHEDIR.TAG" && !cas.Owns(name)
 			continue
 		}
 		if data, err := os.ReadFile(o.join(entry.Name())); err != nil || !regexp.MustCompile(ours).Match(data) {

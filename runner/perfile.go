@@ -9,6 +9,7 @@ import (
 
 	"github.com/hyperfixer/hyperfixer/cas"
 	"github.com/hyperfixer/hyperfixer/hashing"
+	"github.com/hyperfixer/hyperfixer/runner/internal/observe"
 )
 
 // fileMark stands for one file's path and content.
@@ -18,8 +19,12 @@ type fileMark [16]byte
 // manifest. They share a record, so an edit costs one look-up however many there are.
 type passedFiles struct {
 	key     hashing.Digest
-	current []fileMark // of the gate's files, in order
-	earlier []byte     // marks, the latest first
+	current []fileMark      // of the gate's files, in order
+	own     map[string]bool // by path from the root
+	// observed is what else the tool read for the earlier files, which stand only while that does.
+	observed observed
+	set      observe.Set
+	earlier  []byte // marks, the latest first
 }
 
 // splitByFile returns nil unless the gate judges each file alone. Without
@@ -43,6 +48,12 @@ func (t *task) splitByFile() *passedFiles {
 	}
 	m := slices.DeleteFunc(t.manifest(), func(i item) bool { return i.label == inputsLabel || i.label == filesLabel || i.label == fileListLabel })
 	passed := &passedFiles{key: append(m, item{label: "other inputs", digest: hashing.Sum(rest)}).hash()}
+	passed.own = make(map[string]bool, len(states))
+	for file := range states {
+		if !looksLikeConfig(file) {
+			passed.own[path.Join(t.Gate.Dir, file)] = true
+		}
+	}
 	for _, file := range t.files {
 		state := states[file]
 		passed.current = append(passed.current, fileMark(state[:]))
@@ -70,8 +81,13 @@ func (c *cache) narrow(ctx context.Context, t *task) bool {
 	if t.passed = t.splitByFile(); t.passed == nil {
 		return false
 	}
-	if record, found := c.get(ctx, t.passed.key); found && len(record.Blobs) == 1 {
-		t.passed.earlier, _ = c.readBlob(ctx, record.Blobs[0])
+	if record, found := c.get(ctx, t.passed.key); found && len(record.Blobs) > 0 && len(record.Data) == variantSize {
+		v := decodeVariant(record.Data)
+		state, ok := c.stateOf(ctx, t, v.set)
+		if seen := (observed{v.thoroughness, v.set, state}); ok && t.accepts(v.thoroughness) && t.keyWith(t.passed.key, seen) == v.pass {
+			t.passed.earlier, _ = c.readBlob(ctx, record.Blobs[0])
+			t.passed.observed, t.passed.set = seen, c.readSet(ctx, v.set)
+		}
 	}
 	known := marksIn(t.passed.earlier)
 	t.due = []string{}
@@ -83,6 +99,12 @@ func (c *cache) narrow(ctx context.Context, t *task) bool {
 	return len(t.due) == 0
 }
 
+// extend joins what the tool read this time to what it read for the earlier
+// files. The files themselves are left out: each has its mark.
+func (p *passedFiles) extend(set observe.Set) observe.Set {
+	return set.Union(p.set, func(dir, name string) bool { return p.own[path.Join(dir, name)] })
+}
+
 func marksIn(data []byte) map[fileMark]bool {
 	marks := make(map[fileMark]bool, len(data)/len(fileMark{}))
 	for ; len(data) >= len(fileMark{}); data = data[len(fileMark{}):] {
@@ -92,7 +114,7 @@ func marksIn(data []byte) map[fileMark]bool {
 }
 
 // storePassedFiles keeps the gate's files, and some earlier versions for a switch of branch.
-func (c *cache) storePassedFiles(t *task) error {
+func (c *cache) storePassedFiles(t *task, set []hashing.Digest) error {
 	if t.passed == nil {
 		return nil
 	}
@@ -113,7 +135,8 @@ func (c *cache) storePassedFiles(t *task) error {
 	}
 	blob, err := c.cas.PutBlob(bytes.NewReader(data))
 	if err == nil {
-		c.cas.Put(t.passed.key, cas.Record{Blobs: []hashing.Digest{blob}})
+		v := variant{t.observed.thoroughness, t.observed.set, t.keyWith(t.passed.key, t.observed)}
+		c.cas.Put(t.passed.key, cas.Record{Data: v.appendTo(nil), Blobs: append([]hashing.Digest{blob}, set...)})
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -11,14 +12,19 @@ import (
 
 // perform runs a task's command, and tells the cache how it went.
 func (r *run) perform(ctx context.Context, t *task) {
-	t.result = r.execute(ctx, t.Gate, &t.invocation, t.Gate.Name)
-	t.result.Why = t.why
-	if t.uncacheable == nil {
-		t.result.Key = t.key.String()
+	keyed := t.uncacheable == nil
+	if keyed && !t.Gate.Unobserved {
+		r.executeObserved(ctx, t)
+	} else {
+		t.result = r.execute(ctx, t.Gate, &t.invocation, t.Gate.Name)
+	}
+	if t.result.Why = t.why; keyed {
+		t.result.Key, t.final = t.key.String(), t.passKey(t.observed)
+		t.observed.stamp(&t.result)
 	}
 	switch {
 	case ctx.Err() != nil && t.result.Status != report.Fail:
-	case t.result.WentWrong():
+	case t.result.WentWrong() && keyed:
 		r.disown(t)
 	case t.result.Status == report.Pass:
 		if err := r.keep(ctx, t); err != nil && !errors.Is(err, errNoInputs) {
@@ -30,8 +36,8 @@ func (r *run) perform(ctx context.Context, t *task) {
 // keep stores the task's pass, or says why it cannot be.
 func (r *run) keep(ctx context.Context, t *task) error {
 	now := r.views.current()
-	if t.uncacheable == nil && !r.NoCache {
-		t.uncacheable = t.heldStill(now, r.Changed)
+	if t.result.Key != "" && !r.NoCache {
+		t.uncacheable = cmp.Or(t.heldStill(now, r.Changed), t.uncacheable)
 	}
 	if t.Gate.Outputs != nil {
 		made := t.site(now).Tree
@@ -52,10 +58,10 @@ func (r *run) keep(ctx context.Context, t *task) error {
 
 // disown evicts what the cache believed of a task that went wrong.
 func (r *run) disown(t *task) {
-	if t.uncacheable != nil {
-		return
+	// Passes that rest on other observed inputs have not been proved untrue.
+	if t.believed || t.variants == nil {
+		r.cache.evict(t.key)
 	}
-	r.cache.evict(t.key)
 	// Only a task that was given every file can have failed on one that once passed.
 	if t.due == nil {
 		if passed := t.splitByFile(); passed != nil {

@@ -15,6 +15,7 @@ import (
 // hit is a stored pass that stands for a task.
 type hit struct {
 	*pass
+	observed
 	restoration *outputs.Restoration // nil if the outputs are in place
 }
 
@@ -34,16 +35,16 @@ func (c *cache) recall(ctx context.Context, t *task) {
 
 // lookUp changes nothing. If it finds a pass that cannot stand, the error says why.
 func (c *cache) lookUp(ctx context.Context, t *task) (*hit, error) {
-	p := c.pass(ctx, t.key)
+	p, seen := c.match(ctx, t)
 	switch {
 	case p == nil && c.narrow(ctx, t):
-		return &hit{pass: &pass{}}, nil
+		return &hit{pass: &pass{}, observed: t.passed.observed}, nil
 	case p == nil:
 		return nil, nil
 	case p.DurationMs > t.Gate.Timeout.Milliseconds():
 		return nil, fmt.Errorf("its pass took %dms, longer than timeoutMs", p.DurationMs)
 	case t.Gate.Outputs == nil:
-		return &hit{pass: p}, nil
+		return &hit{pass: p, observed: seen}, nil
 	case p.Outputs == 0:
 		return nil, nil
 	}
@@ -52,7 +53,7 @@ func (c *cache) lookUp(ctx context.Context, t *task) (*hit, error) {
 		return nil, err
 	}
 	if hashing.Sum(outputs.Encode(site.Tree)) == p.blob(p.Outputs) {
-		return &hit{pass: p}, nil
+		return &hit{pass: p, observed: seen}, nil
 	}
 	listing, err := c.readBlob(ctx, p.blob(p.Outputs))
 	if err != nil {
@@ -62,7 +63,7 @@ func (c *cache) lookUp(ctx context.Context, t *task) (*hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &hit{p, restoration}, nil
+	return &hit{p, seen, restoration}, nil
 }
 
 // replay makes it as if the task had just run and passed.
@@ -87,7 +88,8 @@ func (c *cache) replay(ctx context.Context, t *task, h *hit) error {
 		_, restore := t.env.marks()
 		rewriteTexts(result, restore)
 	}
-	t.result = *result
+	h.stamp(result)
+	t.result, t.final = *result, t.passKey(h.observed)
 	t.yield(h.product())
 	return nil
 }

@@ -64,16 +64,19 @@ func (c *cache) store(t *task, now *view) error {
 		}
 		p.Outputs = p.add(blobs...)
 	}
-	blob, err := c.cas.PutBlob(bytes.NewReader(t.facts().Encode()))
-	if p.Facts = p.add(blob); err == nil {
-		err = errors.Join(c.storeOutput(t, p), c.storePassedFiles(t))
+	blob, err := c.cas.PutBlob(bytes.NewReader(append(t.facts(), now.observedFacts(t.set)...).Encode()))
+	p.Facts = p.add(blob)
+	set, setErr := c.storeSet(t)
+	if p.add(set...); err == nil {
+		err = errors.Join(setErr, c.storeOutput(t, p), c.storePassedFiles(t, set))
 	}
 	var data []byte
 	if err == nil {
 		data, err = json.Marshal(p)
 	}
 	if err == nil {
-		c.cas.Put(t.key, cas.Record{Data: data, Blobs: p.blobs})
+		c.cas.Put(t.final, cas.Record{Data: data, Blobs: p.blobs})
+		c.addVariant(t)
 		c.setLastPass(t.Gate, t.key)
 	}
 	c.trouble(context.Background(), err)

@@ -56,6 +56,7 @@ type run struct {
 	views   *views
 	cache   *cache
 	logs    *logs
+	sets    *sets
 
 	// decide settles a prepared task that needs no command.
 	decide     func(context.Context, *task)
@@ -117,6 +118,7 @@ func (r *run) lockAndVerify(ctx context.Context) *report.Verdict {
 func (r *run) start(ctx context.Context) (*graph.Plan, error) {
 	r.views = newViews(ctx, r.project, r.Env)
 	r.logs = newLogs(r.project.shown())
+	r.sets = newSets(r.project.shown())
 	r.history = newHistory(r.project)
 	r.cache = newCache(r)
 	r.decide = r.cache.recall
@@ -160,6 +162,7 @@ func (r *run) verify(ctx context.Context) *report.Verdict {
 		summary.Fingerprint = ""
 	}
 	r.logs.keepOnly(summary.Results)
+	r.sets.keepOnly(summary.Results)
 	r.warn(errors.Join(r.views.save(), r.history.save()))
 	return report.New(summary)
 }

@@ -134,7 +134,7 @@ func (s *scheduler) launch(ctx context.Context) {
 
 // settle announces a task's result and frees the dependents in its group.
 func (s *scheduler) settle(t *task) {
-	t.view, t.sight, t.passed, t.invocation = nil, nil, nil, invocation{} // or every view would stay in memory
+	t.view, t.sight, t.passed, t.set, t.invocation = nil, nil, nil, nil, invocation{} // or every view would stay in memory
 	s.failed = s.failed || t.result.WentWrong()
 	s.emit(Finished{t.result})
 	for _, dependent := range t.dependents {

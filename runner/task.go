@@ -10,6 +10,7 @@ import (
 	"github.com/hyperfixer/hyperfixer/graph"
 	"github.com/hyperfixer/hyperfixer/hashing"
 	"github.com/hyperfixer/hyperfixer/report"
+	"github.com/hyperfixer/hyperfixer/runner/internal/observe"
 	"github.com/hyperfixer/hyperfixer/runner/internal/outputs"
 )
 
@@ -31,7 +32,16 @@ type task struct {
 	// built is the digest of its outputs, once it has passed with some.
 	built *hashing.Digest
 
+	variants []variant
+	// believed is set if the cache may hold a pass for the task as it is now.
+	believed bool
+	observed observed
+	set      observe.Set
+	// final is the key of its pass, once it has passed.
+	final hashing.Digest
+
 	why      string
+	lastSet  hashing.Digest
 	lastPass hashing.Digest
 	passed   *passedFiles
 	forecast report.Forecast

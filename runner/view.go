@@ -10,6 +10,7 @@ import (
 	"github.com/hyperfixer/hyperfixer/hashing"
 	"github.com/hyperfixer/hyperfixer/internal/memo"
 	"github.com/hyperfixer/hyperfixer/runner/internal/environ"
+	"github.com/hyperfixer/hyperfixer/runner/internal/observe"
 )
 
 // view is the project as it has stood since the last command ended.
@@ -17,11 +18,13 @@ type view struct {
 	*hashing.Snapshot
 	project *Project
 	env     *environment // inherited by every gate
+	survey  observe.Survey
 
 	searchPaths memo.Table[string, string]
 	keyedPaths  memo.Table[string, string]
 	tools       memo.Table[toolQuery, tool]
 	sources     memo.Table[*graph.Package, *hashing.Tree]
+	states      memo.Table[hashing.Digest, *hashing.Digest] // of observed sets
 	closures    memo.Table[*graph.Group, closure]
 	pins        memo.Table[string, *hashing.Tree]
 }
@@ -44,7 +47,7 @@ func newViews(ctx context.Context, p *Project, inherited []string) *views {
 	if p.origin != nil {
 		settings.Copy = p.top()
 	}
-	v.env = newEnvironment(environ.New(inherited, settings))
+	v.env = newEnvironment(v.scanner, environ.New(inherited, settings))
 	return v
 }
 
@@ -53,6 +56,7 @@ func (v *views) current() *view {
 	defer v.mu.Unlock()
 	if v.view == nil {
 		v.view = &view{Snapshot: v.scanner.Snapshot(v.ctx), project: v.project, env: v.env}
+		v.view.survey.Snapshot = v.view.Snapshot
 	}
 	return v.view
 }

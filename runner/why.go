@@ -13,6 +13,7 @@ import (
 	"github.com/hyperfixer/hyperfixer/hashing"
 	"github.com/hyperfixer/hyperfixer/report"
 	"github.com/hyperfixer/hyperfixer/runner/internal/facts"
+	"github.com/hyperfixer/hyperfixer/runner/internal/observe"
 )
 
 // facts spells the task's manifest out, down to single files and variables.
@@ -36,6 +37,13 @@ func (t *task) facts() facts.List {
 		case item.label != fileListLabel:
 			list = append(list, facts.Fact{Label: item.label, State: short(item.digest)})
 		}
+	}
+	return list
+}
+
+func (v *view) observedFacts(set observe.Set) (list facts.List) {
+	for _, state := range v.survey.States(set) {
+		list = append(list, facts.Fact{Label: state.Label, State: entryState(state.Entry)})
 	}
 	return list
 }
@@ -71,7 +79,13 @@ func (c *cache) differences(ctx context.Context, t *task, obstacle error) []stri
 	if t.lastPass, found = c.lastPass(ctx, t.Gate); !found {
 		return []string{"no earlier pass"}
 	}
-	p := c.pass(ctx, t.lastPass)
+	var p *pass
+	if variants := c.variants(ctx, t.lastPass); len(variants) > 0 {
+		p, t.lastSet = c.pass(ctx, variants[0].pass), variants[0].set
+		if t.lastPass == t.key && !t.accepts(variants[0].thoroughness) {
+			return []string{"its last pass was not observed"}
+		}
+	}
 	if p == nil || p.Facts == 0 {
 		return []string{"its last pass is no longer in the cache"}
 	}
@@ -79,8 +93,12 @@ func (c *cache) differences(ctx context.Context, t *task, obstacle error) []stri
 	if err != nil {
 		return []string{err.Error()}
 	}
-	if differences := t.facts().Differences(facts.Decode(data)); len(differences) > 0 {
+	now := append(t.facts(), t.view.observedFacts(c.readSet(ctx, t.lastSet))...)
+	if differences := now.Differences(facts.Decode(data)); len(differences) > 0 {
 		return differences
+	}
+	if t.lastPass == t.key {
+		return []string{"something that a dependency reads changed"}
 	}
 	return []string{"its environment or its list of files changed"}
 }

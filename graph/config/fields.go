@@ -64,6 +64,8 @@ func gateFields() []field[gateEntry] {
 			func(d *decoder, n node, g *gateEntry) { g.Outputs, g.outputs = d.globs(n), n }},
 		{"perFile", false, boolean, "The tool judges each file alone, so {changed} gets only the files that have not passed.",
 			func(d *decoder, n node, g *gateEntry) { g.PerFile, g.perFile = d.bool(n), n }},
+		{"observe", false, boolean, "false turns off the tracing of what the command reads.",
+			func(d *decoder, n node, g *gateEntry) { g.Unobserved = !d.bool(n) }},
 		{"failOnOutput", false, boolean, "Anything on stdout is a failure, whatever the exit code.",
 			func(d *decoder, n node, g *gateEntry) { g.FailOnOutput = d.bool(n) }},
 	}

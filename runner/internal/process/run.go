@@ -4,7 +4,6 @@ package process
 import (
 	"context"
 	"io"
-	"runtime"
 	"time"
 )
 
@@ -32,6 +31,10 @@ type Command struct {
 	// one if they are equal, and never after Run returns. Nil discards. A
 	// writer's errors are its own to remember: the command runs on.
 	Stdout, Stderr io.Writer
+
+	// PrepareThread, if set, is called on the thread that will start the
+	// command, which inherits what it changes. The thread ends with the command.
+	PrepareThread func()
 }
 
 // Exit says how a command ended.
@@ -98,11 +101,12 @@ func run(ctx context.Context, c Command, grace time.Duration) (Exit, error) {
 func launch(c Command, out *output) (*tree, <-chan Exit, error) {
 	var started *tree
 	failed, exited := make(chan error, 1), make(chan Exit, 1)
-	go func() {
-		// Linux sends the parent-death signal when the starting thread ends, so
-		// no other goroutine may take this one while the child lives.
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
+	// Linux sends the parent-death signal when the starting thread ends, so
+	// no other goroutine may take this one while the child lives.
+	OnDisposableThread(func() {
+		if c.PrepareThread != nil {
+			c.PrepareThread()
+		}
 		var err error
 		started, err = start(c, out)
 		out.closeWriteEnds()
@@ -110,7 +114,7 @@ func launch(c Command, out *output) (*tree, <-chan Exit, error) {
 		if err == nil {
 			exited <- started.wait()
 		}
-	}()
+	})
 	err := <-failed
 	return started, exited, err
 }

@@ -1,0 +1,112 @@
+//go:build linux && (amd64 || arm64)
+
+package trace
+
+import (
+	"errors"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// keeperDelay spares short commands the start of a keeper.
+	keeperDelay = 200 * time.Millisecond
+	// exitPatience is how long killed processes get to disappear before they count as daemons.
+	exitPatience = 100 * time.Millisecond
+)
+
+// session is the trace of one command.
+type session struct {
+	*Tracer
+	listener listener
+	confined bool
+	// current lies in shared memory, so that a keeper can release the call that this process died on.
+	current      *notification
+	page         []byte
+	memory, stop int
+	buffer       [unix.PathMax]byte
+	keeper       *keeper
+	done         chan struct{}
+}
+
+func newSession(t *Tracer) (*session, error) {
+	s := &session{Tracer: t, listener: -1, done: make(chan struct{})}
+	var memoryErr, stopErr error
+	s.memory, memoryErr = unix.MemfdCreate("hyperfixer-trace", unix.MFD_CLOEXEC)
+	s.stop, stopErr = unix.Eventfd(0, unix.EFD_CLOEXEC)
+	err := errors.Join(memoryErr, stopErr, unix.Ftruncate(s.memory, int64(unsafe.Sizeof(notification{}))))
+	if err == nil {
+		s.current, s.page, err = sharedNotification(s.memory)
+	}
+	if err != nil {
+		s.close()
+	}
+	return s, err
+}
+
+func (s *session) attach() error {
+	fd, confined, err := install()
+	s.listener, s.confined = listener(fd), confined
+	if err == nil {
+		// Hands the processor straight over, in both directions. Older kernels are only slower.
+		_ = unix.IoctlSetInt(fd, unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS, unix.SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP)
+	}
+	return err
+}
+
+// serve answers calls until no process is left, or until it is stopped.
+func (s *session) serve(attached <-chan bool) {
+	defer close(s.done)
+	if !<-attached {
+		s.close()
+		return
+	}
+	started := time.Now()
+	var expected uint64
+	for timeout := int(keeperDelay.Milliseconds()); ; {
+		switch s.listener.next(s.current, s.stop, timeout) {
+		case received:
+			if expected != 0 && s.current.id != expected { // the kernel numbers calls in order
+				s.note(func(o *Outcome) { o.Interrupted = true })
+			}
+			expected = s.current.id + 1
+			s.inspect(s.current)
+			s.listener.release(s.current.id)
+		case deserted:
+			s.keeper.dismiss()
+			return
+		case stopped:
+			s.gap("a process outlived the command")
+			if s.keeper == nil {
+				s.keeper = startKeeper(s.listener, s.memory)
+			}
+			s.keeper.takeOver()
+			return
+		case withdrawn, timedOut:
+		}
+		if timeout > 0 && time.Since(started) >= keeperDelay {
+			s.keeper, timeout = startKeeper(s.listener, s.memory), -1
+		}
+	}
+}
+
+func (s *session) finish() {
+	select {
+	case <-s.done:
+	case <-time.After(exitPatience):
+		_, _ = unix.Write(s.stop, []byte{1, 0, 0, 0, 0, 0, 0, 0})
+		<-s.done
+	}
+	s.close()
+}
+
+func (s *session) close() {
+	_ = unix.Munmap(s.page)
+	for _, fd := range [...]int{int(s.listener), s.memory, s.stop} {
+		if fd >= 0 {
+			_ = unix.Close(fd)
+		}
+	}
+}
