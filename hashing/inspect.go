@@ -26,10 +26,12 @@ func (s *Snapshot) Inspect(dir string, names []string) []Entry {
 	if len(names) == 0 {
 		return nil
 	}
-	// In the checkout the listing is at hand, and settles an absence with no call at all.
+	// A listing settles an absence with no call at all. In the checkout it is at
+	// hand; elsewhere it may be long, and pays only for several names.
+	const severalNames = 6
 	h := handle{path: dir}
 	defer h.close()
-	if !paths.Within(s.top, dir) || s.folder(&h).listErr != nil {
+	if len(names) < severalNames && !paths.Within(s.top, dir) || s.folder(&h).listErr != nil {
 		for i, name := range names {
 			entries[i] = s.inspectAlone(join(dir, name))
 		}

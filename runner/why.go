@@ -75,17 +75,14 @@ func (c *cache) differences(ctx context.Context, t *task, obstacle error) []stri
 	if obstacle != nil {
 		return []string{obstacle.Error()}
 	}
-	var found bool
-	if t.lastPass, found = c.lastPass(ctx, t.Gate); !found {
+	var variants []variant
+	if t.lastPass, variants = c.lastPass(ctx, t.Gate); variants == nil {
 		return []string{"no earlier pass"}
 	}
-	var p *pass
-	if variants := c.variants(ctx, t.lastPass); len(variants) > 0 {
-		p, t.lastSet = c.pass(ctx, variants[0].pass), variants[0].set
-		if t.lastPass == t.key && !t.accepts(variants[0].thoroughness) {
-			return []string{"its last pass was not observed"}
-		}
+	if t.lastSet = variants[0].set; t.lastPass == t.key && !t.accepts(variants[0].thoroughness) {
+		return []string{"its last pass was not observed"}
 	}
+	p := c.pass(ctx, variants[0].pass)
 	if p == nil || p.Facts == 0 {
 		return []string{"its last pass is no longer in the cache"}
 	}
@@ -112,13 +109,16 @@ func summarize(differences []string) string {
 
 // lastPass returns the key of the gate's pass in the last verdict, since a hit
 // leaves no trace in the store, and otherwise of its latest stored pass.
-func (c *cache) lastPass(ctx context.Context, gate *graph.Gate) (key hashing.Digest, found bool) {
-	data, _ := hex.DecodeString(c.run.lastPasses()[gate.Name])
-	if len(data) != len(key) {
-		record, _ := c.get(ctx, lastPassKey(gate))
-		data = record.Data
+func (c *cache) lastPass(ctx context.Context, gate *graph.Gate) (key hashing.Digest, variants []variant) {
+	if data, _ := hex.DecodeString(c.run.lastPasses()[gate.Name]); copy(key[:], data) == len(key) {
+		if variants = c.variants(ctx, key); variants != nil {
+			return key, variants
+		}
 	}
-	return key, copy(key[:], data) == len(key)
+	if record, _ := c.get(ctx, lastPassKey(gate)); copy(key[:], record.Data) == len(key) {
+		return key, c.variants(ctx, key)
+	}
+	return hashing.Digest{}, nil
 }
 
 func (c *cache) setLastPass(gate *graph.Gate, key hashing.Digest) {

@@ -96,7 +96,7 @@ func dependOnSources(t *testing.T) {
 func environment(work string) []string {
 	return []string{
 		"WORK=" + work,
-		"HOME=" + work,
+		"HOME=" + work + "/home", // beside the gates' scratch files, which are not to be observed
 		"PATH=" + strings.Join([]string{filepath.Join(work, "bin"), binDir, os.Getenv("PATH")}, ":"),
 		"LC_ALL=C",
 		"GORACE=halt_on_error=1 atexit_sleep_ms=0",
