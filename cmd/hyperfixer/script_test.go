@@ -72,7 +72,7 @@ func setUp(env *testscript.Env) error {
 			errs = append(errs, os.Rename(filepath.Join(work, name), filepath.Join(env.Cd, name)))
 		}
 	}
-	for name, text := range map[string]string{configName: configOf(defaultGate), "src/a.txt": "good\n", "../.gitconfig": gitConfig} {
+	for name, text := range map[string]string{configName: configOf(defaultGate), "src/a.txt": "good\n", "../home/.gitconfig": gitConfig} {
 		path := filepath.Join(env.Cd, name)
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			errs = append(errs, writeFile(path, text))
