@@ -80,10 +80,12 @@ func (r *Repo) Reset(ctx context.Context, index, tree string) error {
 // FirstModified returns a tracked file, other than a submodule or one to skip,
 // that is no longer as Reset wrote it, or "".
 func (r *Repo) FirstModified(ctx context.Context, index string, skip []string) (string, error) {
-	out, err := r.runOn(ctx, index, "", "ls-files", "-z", "--modified", "--stage")
+	out, err := r.runOn(ctx, index, "", "ls-files", "-z", "-t", "--modified", "--stage")
 	for record := range strings.SplitSeq(out, "\x00") {
 		about, name, _ := strings.Cut(record, "\t")
-		if name == "" || strings.HasPrefix(about, "160000") || slices.Contains(skip, name) {
+		// --stage lists every file, and the modified ones again with this tag.
+		about, modified := strings.CutPrefix(about, "C ")
+		if !modified || strings.HasPrefix(about, "160000") || slices.Contains(skip, name) {
 			continue
 		}
 		// git also reports an untouched file that was committed without today's

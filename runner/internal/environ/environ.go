@@ -101,8 +101,8 @@ func (e *Env) Entries(dir, searchPath string) []string {
 		}
 	}
 	if e.settings.Copy != "" {
-		// The copy's packages are links, through which uv would uninstall the user's.
-		entries = append(entries, "UV_NO_SYNC=1")
+		// The copy's packages are links, through which "uv run" and "pnpm run" would reinstall the user's.
+		entries = append(entries, "UV_NO_SYNC=1", "pnpm_config_verify_deps_before_run=false", "npm_config_verify_deps_before_run=false")
 	}
 	return append(entries, "PATH="+searchPath, "PWD="+dir)
 }
