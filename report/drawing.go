@@ -127,6 +127,7 @@ func (d Drawing) JSON() []byte {
 		Name      string   `json:"name"`
 		Family    string   `json:"family,omitempty"`
 		Dir       string   `json:"dir"`
+		Command   []string `json:"command,omitempty"`
 		Cost      float64  `json:"cost"`
 		Group     float64  `json:"group"`
 		DependsOn []string `json:"dependsOn"`
@@ -139,7 +140,7 @@ func (d Drawing) JSON() []byte {
 		for _, i := range group.steps {
 			step := d.plan.Steps[i]
 			g := step.Gate
-			document.Gates = append(document.Gates, gate{g.Name, g.Family, g.Dir, g.Cost, step.Cost, d.needs(step)})
+			document.Gates = append(document.Gates, gate{g.Name, g.Family, g.Dir, g.Command, g.Cost, step.Cost, d.needs(step)})
 		}
 	}
 	text, _ := json.MarshalIndent(document, "", "  ") // costs came from JSON, so they are finite

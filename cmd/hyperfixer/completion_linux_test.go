@@ -9,7 +9,7 @@ import "testing"
 func TestCompletionInRealShells(t *testing.T) {
 	for shell, start := range map[string]string{
 		"bash": `hyperfixer completion bash >../rc; echo "PS1=ready" >>../rc; exec bash --rcfile ../rc`,
-		"zsh":  `echo 'PS1=ready; autoload compinit; compinit -u; source <(hyperfixer completion zsh)' >../.zshrc; exec zsh -d`,
+		"zsh":  `echo 'PS1=ready; autoload compinit; compinit -u; source <(hyperfixer completion zsh)' >../.zshrc; ZDOTDIR=$PWD/.. exec zsh -d`,
 		// A dumb terminal, since fish would wait for answers to its queries.
 		"fish": `TERM=dumb exec fish -C 'function fish_prompt; echo ready; end; hyperfixer completion fish | source'`,
 	} {
