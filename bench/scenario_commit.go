@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 )
 
 // commitScenario is the pre-commit hook's work on a tree that is already verified.
@@ -43,15 +45,25 @@ func measurePartial(l *lab, t tree) ([]comparison, error) {
 			}
 			return hook.run(1)
 		}
-		return ours, func() (sample, error) {
-			for _, cache := range []string{".cache", "Library/Caches"} {
-				if err := os.RemoveAll(filepath.Join(l.home(), cache, "hyperfixer", "copies")); err != nil {
-					return sample{}, err
-				}
-			}
-			return ours()
-		}
+		return ours, l.withoutCopies(ours)
 	})
+}
+
+// withoutCopies sets the private copies aside for a trial, so that other trials keep theirs.
+func (l *lab) withoutCopies(do trial) trial {
+	cache := ".cache"
+	if runtime.GOOS == "darwin" {
+		cache = "Library/Caches"
+	}
+	copies := filepath.Join(l.home(), cache, "hyperfixer", "copies")
+	aside := copies + "-aside"
+	return func() (sample, error) {
+		if err := errors.Join(os.RemoveAll(aside), os.MkdirAll(copies, 0o700), os.Rename(copies, aside)); err != nil {
+			return sample{}, err
+		}
+		s, err := do()
+		return s, errors.Join(err, os.RemoveAll(copies), os.Rename(aside, copies))
+	}
 }
 
 // compareGitHook times, in each input style, what the hook's script starts.
