@@ -44,6 +44,12 @@ func (o observed) stamp(result *report.Result) {
 // executeObserved runs a cacheable task's command under the tracer. If tracing
 // may have changed how it went, it runs it again without.
 func (r *run) executeObserved(ctx context.Context, t *task) {
+	if cause := trace.Hindrance(t.program); cause != "" {
+		t.result = r.execute(ctx, t.Gate, &t.invocation, t.Gate.Name)
+		addNote(&t.result, "not observed: "+cause)
+		t.observed.thoroughness = partial
+		return
+	}
 	recorder := observe.NewRecorder(r.project.top(), t.env.places())
 	recorder.Record(trace.Access{Path: t.program, Op: trace.Execute, Follow: true})
 	tracer := trace.New(recorder.Record)
@@ -51,13 +57,11 @@ func (r *run) executeObserved(ctx context.Context, t *task) {
 	traced.prepareThread = tracer.Attach
 	t.result = r.execute(ctx, t.Gate, &traced, t.Gate.Name)
 	outcome := tracer.Finish()
-	if cause := interference(outcome, &t.result); cause != "" && ctx.Err() == nil {
+	switch cause := interference(outcome, &t.result); {
+	case cause != "" && ctx.Err() == nil: // what the first try read still has to match
 		t.result = r.execute(ctx, t.Gate, &t.invocation, t.Gate.Name)
 		addNote(&t.result, `run again without tracing, as `+cause+` ("observe": false saves the first try)`)
 		t.observed.thoroughness = partial
-		return
-	}
-	switch {
 	case outcome.Refused:
 		return
 	case outcome.Gap != "":
@@ -73,10 +77,15 @@ func (r *run) executeObserved(ctx context.Context, t *task) {
 
 // interference names the way in which tracing may have changed a result, or returns "".
 func interference(outcome trace.Outcome, result *report.Result) string {
+	const interruption = "a signal interrupted a traced call"
 	switch {
 	case outcome.Hindered != "":
 		return outcome.Hindered
-	case !result.WentWrong() || result.Reason == report.TimedOut:
+	case result.Reason == report.TimedOut:
+		return ""
+	case outcome.Unrestarted: // even a pass: a file that could not be seen may be the one at fault
+		return interruption
+	case !result.WentWrong():
 		return ""
 	case outcome.MayHaveFailed != "":
 		return outcome.MayHaveFailed
@@ -85,7 +94,7 @@ func interference(outcome trace.Outcome, result *report.Result) string {
 	tail := strings.ToLower(result.OutputTail)
 	located := slices.ContainsFunc(result.Findings, func(f parsers.Finding) bool { return f.File != "" })
 	if outcome.Interrupted && (!located || strings.Contains(tail, "eintr") || strings.Contains(tail, "interrupted system call")) {
-		return "a signal interrupted a traced call"
+		return interruption
 	}
 	return ""
 }

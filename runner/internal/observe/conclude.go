@@ -1,7 +1,6 @@
 package observe
 
 import (
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,16 +15,16 @@ type conclusion struct {
 	*Recorder
 	root     string
 	declared func(path string, isDir bool) bool
-	excluded map[string]bool     // memo of isExcluded
+	origins  map[string]origin   // memo of originOf
 	made     map[string][]string // the gate's own names, by directory
 }
 
 // Conclude returns what the gate depended on. isOutput knows the paths that the
 // gate is declared to write.
 func (r *Recorder) Conclude(root string, isOutput func(path string, isDir bool) bool) Set {
-	c := &conclusion{r, root, isOutput, map[string]bool{"/": false}, map[string][]string{}}
+	c := &conclusion{r, root, isOutput, map[string]origin{}, map[string][]string{}}
 	for name, t := range r.touches {
-		if t.written && t.read && !changed(name, t.before) { // it was only opened in a way that could write
+		if t.written && (t.observed || t.isDir()) && !t.ensured && t.isIntact(name) { // it could have written, or tried in vain
 			t.written = false
 		}
 		if t.written || t.ensured || isOutput(name, t.isDir()) {
@@ -54,28 +53,59 @@ func (r *Recorder) Conclude(root string, isOutput func(path string, isDir bool) 
 
 func (t *touch) isDir() bool { return t.before != nil && t.before.IsDir() }
 
+func (t *touch) isIntact(name string) bool {
+	if !t.isDir() {
+		return t.before != nil && !changed(name, t.before)
+	}
+	now, err := os.Lstat(name)
+	return err == nil && os.SameFile(t.before, now)
+}
+
 func (c *conclusion) isIgnored(name string, t *touch) bool {
-	if c.ranGit && isGitState(name) && !t.isDir() { // git refreshes its index as it reads it
+	if c.ranGit && isGitState(name) && !t.isDir() && !c.places.isVolatile(name) && c.originOf(repositoryOf(name)) == given { // git refreshes its index as it reads it
 		t.volatile = true
 		return false
 	}
-	return t.written || c.isIgnoredPlace(name) || t.isDir() && name != c.top && paths.Within(name, c.top)
+	if t.written || t.isDir() && name != c.top && paths.Within(name, c.top) {
+		return true
+	}
+	return c.isIgnoredPlace(name) || (t.before == nil || t.isDir()) && t.names == nil && c.places.leadsToVolatile(name)
 }
 
 func (c *conclusion) isIgnoredPlace(name string) bool {
-	return c.places.isVolatile(name) || c.isExcluded(name) || c.declared(name, c.touches[name].isDir())
+	t := c.touches[name]
+	if c.places.isVolatile(name) || c.declared(name, t.isDir()) {
+		return true
+	}
+	// What it sought in vain in a folder of its own, such as a config, may be put there later.
+	from := c.originOf(name)
+	return from == cached || from == made && (t.before != nil || changed(name, nil))
 }
 
-// isExcluded reports whether the path is or lies in a tool's cache, or in a directory that the gate made.
-func (c *conclusion) isExcluded(name string) bool {
-	excluded, known := c.excluded[name]
-	if !known && !paths.Within(name, c.root) {
-		t, parent := c.touches[name], c.touches[path.Dir(name)]
-		excluded = c.isExcluded(path.Dir(name)) || isScratchName(path.Base(name)) ||
-			parent != nil && parent.written || t != nil && t.isDir() && isTaggedCache(name)
-		c.excluded[name] = excluded
+// origin says whose a path is.
+type origin byte
+
+const (
+	given  origin = iota
+	made          // it lies in a directory that the gate made
+	cached        // it is or lies in a tool's cache
+)
+
+func (c *conclusion) originOf(name string) origin {
+	from, known := c.origins[name]
+	if known || paths.Within(name, c.root) {
+		return from
 	}
-	return excluded
+	t, parent := c.touches[name], c.touches[path.Dir(name)]
+	switch from = c.originOf(path.Dir(name)); {
+	case from == cached:
+	case isScratchName(path.Base(name)) || t != nil && (t.isDir() || t.entered) && isTaggedCache(name):
+		from = cached
+	case parent != nil && parent.written:
+		from = made
+	}
+	c.origins[name] = from
+	return from
 }
 
 func (c *conclusion) appendObservations(to []observation, name string, t *touch, implied bool) []observation {
@@ -84,6 +114,7 @@ func (c *conclusion) appendObservations(to []observation, name string, t *touch,
 	case t.names != nil:
 		slices.Sort(c.made[name])
 		return append(to, observation{c.portable(name, t), strings.Join(c.made[name], "/"), listingAspect})
+	case t.isDir() && base == "node_modules" && !implied && holdsOnlyCaches(name): // which counts as absent
 	case t.isDir() && (implied || t.ensured || paths.Within(name, c.root)):
 		return to
 	case t.isDir():
@@ -106,48 +137,4 @@ func (c *conclusion) portable(dir string, t *touch) string {
 		return relative
 	}
 	return dir
-}
-
-// Disturbance returns a path that the gate depended on and that is no longer as
-// the gate found it, or "". own is set if the gate itself rewrote it. Call it
-// after the set's state has been taken.
-func (r *Recorder) Disturbance() (disturbed string, own bool) {
-	var others, rewritten []string
-	for name, t := range r.touches {
-		switch {
-		case t.volatile:
-		case t.written && t.read:
-			rewritten = append(rewritten, name)
-		case t.observed && (changed(name, t.before) || t.names != nil && r.listingChanged(name, t.names)):
-			others = append(others, name)
-		}
-	}
-	if len(others) > 0 {
-		return slices.Min(others), false
-	} else if len(rewritten) > 0 {
-		return slices.Min(rewritten), true
-	}
-	return "", false
-}
-
-func (r *Recorder) listingChanged(dir string, before []string) bool {
-	leftOut := strings.Join(r.leftOut[dir], "/")
-	counted := func(names []string) []string {
-		return slices.DeleteFunc(listed(names, leftOut), func(name string) bool {
-			return r.places.isVolatile(path.Join(dir, name)) || !slices.Contains(before, name) && isTaggedCache(path.Join(dir, name))
-		})
-	}
-	now := readNames(dir)
-	return !slices.Equal(before, now) && !slices.Equal(counted(slices.Clone(before)), counted(now))
-}
-
-func changed(name string, before fs.FileInfo) bool {
-	now, _ := os.Lstat(name)
-	if before == nil || now == nil {
-		return (before == nil) != (now == nil)
-	}
-	if !before.Mode().IsRegular() && before.Mode()&fs.ModeSymlink == 0 {
-		return before.Mode().Type() != now.Mode().Type()
-	}
-	return !os.SameFile(before, now) || before.Size() != now.Size() || changeTime(before) != changeTime(now)
 }

@@ -78,13 +78,36 @@ func (p *Places) isVolatile(path string) bool {
 	return false
 }
 
+// leadsToVolatile reports whether a volatile place lies below the path, as
+// below ~/.config. Any tool may make such a folder at any time.
+func (p *Places) leadsToVolatile(path string) bool {
+	return slices.ContainsFunc(p.rules, func(r placeRule) bool { return r.volatile && r.prefix != path && paths.Within(path, r.prefix) })
+}
+
+// isKernelPath reports whether a path may mean something else to each process, as /proc/self does.
+func isKernelPath(path string) bool {
+	return paths.Within("/proc", path) || paths.Within("/sys", path) || paths.Within("/dev", path) && !paths.Within("/dev/shm", path) && path != "/dev"
+}
+
 // isScratchName reports whether tools keep their own state under the name.
 func isScratchName(name string) bool {
 	switch name {
-	case ".cache", ".vite", ".vite-temp", ".vitest", ".tmp", ".coverage":
+	case ".cache", ".vite", ".vite-temp", ".vitest", ".tmp", ".coverage", ".modules.yaml":
 		return true
 	}
-	return name != "node_modules" && hashing.IsOpaqueName(name) || strings.HasPrefix(name, ".coverage.")
+	return name != "node_modules" && hashing.IsOpaqueName(name) || strings.HasPrefix(name, ".coverage.") ||
+		strings.HasPrefix(name, "pytest-cache-files-") || strings.HasPrefix(name, ".pnpm-workspace-state") ||
+		strings.Contains(name, ".timestamp-") && strings.HasSuffix(name, ".mjs") // Vite's bundled config
+}
+
+// holdsOnlyCaches reports whether a directory is as good as absent. Vitest makes a
+// node_modules for its cache in a package that has none, where other gates look.
+func holdsOnlyCaches(dir string) bool {
+	if filepath.Base(dir) != "node_modules" {
+		return isTaggedCache(dir)
+	}
+	entries, err := os.ReadDir(dir)
+	return err == nil && !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !isScratchName(e.Name()) })
 }
 
 // isTaggedCache reports whether a directory says that it is a cache. Some
@@ -97,10 +120,19 @@ func isTaggedCache(dir string) bool {
 	return err != nil
 }
 
+// repositoryOf returns the work tree of a path that isGitState.
+func repositoryOf(path string) string {
+	top, _, _ := strings.Cut(path+"/", "/.git/")
+	return cmp.Or(top, "/")
+}
+
 // isGitState reports whether a path is one by which git knows what is committed or staged.
 func isGitState(path string) bool {
+	if filepath.Base(path) == ".git" { // a linked worktree's, which says whose HEAD is meant
+		return true
+	}
 	_, inside, found := strings.Cut(path, "/.git/")
 	name := filepath.Base(inside)
 	return found && !strings.HasSuffix(name, ".lock") &&
-		(name == "HEAD" || name == "index" || name == "packed-refs" || strings.HasPrefix(inside, "refs/"))
+		(name == "HEAD" || name == "index" || name == "packed-refs" || name == "tables.list" || strings.HasPrefix(inside, "refs/"))
 }

@@ -33,6 +33,7 @@ type touch struct {
 	read     bool // its earlier content
 	written  bool
 	ensured  bool     // mkdir was tried, so the gate does not care whether it was there
+	entered  bool     // a path led through it
 	volatile bool     // it counts, but need not hold still
 	climbed  bool     // it was reached by ".." from inside the checkout
 	names    []string // at the first listing
@@ -49,11 +50,13 @@ func NewRecorder(top string, places *Places) *Recorder {
 // Record takes one access. It is not safe for concurrent use.
 func (r *Recorder) Record(a trace.Access) {
 	changes := a.Op == trace.Write || a.Op == trace.Update || a.Op == trace.MakeDirectory
-	if _, seen := r.seen[a]; seen && !changes || r.places.isVolatile(path.Clean(a.Path)) {
+	if _, seen := r.seen[a]; seen && !changes || isKernelPath(a.Path) {
 		return
 	}
-	r.seen[a] = struct{}{}
 	resolved, now := r.walk(a.Path, a.Follow, 0)
+	if now != nil { // what is absent may yet be made a link
+		r.seen[a] = struct{}{}
+	}
 	t := r.touches[resolved]
 	if t == nil {
 		return
@@ -66,12 +69,12 @@ func (r *Recorder) Record(a trace.Access) {
 	switch a.Op {
 	case trace.Write, trace.Update:
 		if t.written = true; now != nil && !now.Mode().IsRegular() {
-			r.dirs = map[string]string{"": ""} // paths through it may come to lead elsewhere
+			r.forgetPaths()
 		}
 	case trace.MakeDirectory:
 		t.ensured, t.written = true, t.written || now == nil
 	case trace.List:
-		if t.names == nil {
+		if t.names == nil && !r.places.isVolatile(resolved) {
 			t.names = readNames(resolved)
 		}
 	case trace.Execute:
@@ -84,6 +87,11 @@ func (r *Recorder) Record(a trace.Access) {
 		}
 	case trace.Probe, trace.Read:
 	}
+}
+
+// forgetPaths is for when a link or a directory is replaced: paths through it may come to lead elsewhere.
+func (r *Recorder) forgetPaths() {
+	r.seen, r.dirs = map[trace.Access]struct{}{}, map[string]string{"": ""}
 }
 
 // walk resolves a path as the kernel will, observing each link on the way. If
@@ -99,6 +107,9 @@ func (r *Recorder) walk(name string, follow bool, links int) (resolved string, n
 		return "", nil
 	}
 	resolved = path.Clean(parent + trimmed[slash:])
+	if isKernelPath(resolved) {
+		return "", nil
+	}
 	now, _ = os.Lstat(resolved)
 	t := r.touches[resolved]
 	if t == nil {
@@ -122,12 +133,16 @@ func (r *Recorder) directory(name string, links int) (string, bool) {
 		return resolved, true
 	}
 	resolved, now := r.walk(name, true, links)
+	if now == nil && resolved != "" && r.places.leadsToVolatile(resolved) {
+		return resolved, true // what is sought in it is observed instead
+	}
 	if now == nil || !now.IsDir() {
 		if t := r.touches[resolved]; t != nil {
 			t.observed = true
 		}
 		return "", false
 	}
+	r.touches[resolved].entered = true
 	resolved = strings.TrimSuffix(resolved, "/")
 	r.dirs[name] = resolved
 	return resolved, true

@@ -82,7 +82,9 @@ func (s *Survey) visit(chunk string, found func(observation, hashing.Entry)) {
 		e := hashing.Entry{Mode: hashing.Absent}
 		switch o.aspect {
 		case entryAspect:
-			e, entries = entries[0], entries[1:]
+			if e, entries = entries[0], entries[1:]; e.Mode == fs.ModeDir && holdsOnlyCaches(filepath.Join(dir, o.name)) {
+				e.Mode = hashing.Absent
+			}
 		case directoryAspect:
 			if info, err := os.Stat(filepath.Join(dir, o.name)); err == nil {
 				e.Mode = info.Mode().Type()
@@ -105,7 +107,7 @@ func listed(names []string, leftOut string) []string {
 	own := strings.Split(leftOut, "/")
 	return slices.DeleteFunc(names, func(name string) bool {
 		_, made := slices.BinarySearch(own, name)
-		return made || isScratchName(name)
+		return made || isScratchName(name) || name == "node_modules"
 	})
 }
 

@@ -17,10 +17,12 @@ const (
 	openHowForm      // flags points to a struct open_how
 	atForm           // flags may hold AT_SYMLINK_NOFOLLOW
 	renameForm       // a second directory and path follow the first
+	linkForm         // likewise, but the first is only read
 	listForm         // only a descriptor
 	ringForm
 	seccompForm
 	rootForm // changes what paths mean
+	mountForm
 )
 
 // none stands for an argument that a call does not have.
@@ -51,7 +53,8 @@ var calls = sync.OnceValue(func() []call {
 		{unix.SYS_UNLINKAT, plainForm, Write, false, 0, 1, none},
 		{unix.SYS_MKNODAT, plainForm, Write, false, 0, 1, none},
 		{unix.SYS_SYMLINKAT, plainForm, Write, false, 1, 2, none},
-		{unix.SYS_LINKAT, plainForm, Write, false, 2, 3, none},
+		{unix.SYS_LINKAT, linkForm, Probe, false, 0, 1, none},
+		{unix.SYS_CHDIR, plainForm, Probe, true, none, 0, none},
 		{unix.SYS_TRUNCATE, plainForm, Write, true, none, 0, none},
 		{unix.SYS_RENAMEAT, renameForm, Update, false, 0, 1, none},
 		{unix.SYS_RENAMEAT2, renameForm, Update, false, 0, 1, none},
@@ -59,6 +62,7 @@ var calls = sync.OnceValue(func() []call {
 		{number: unix.SYS_SECCOMP, form: seccompForm},
 		{number: unix.SYS_CHROOT, form: rootForm},
 		{number: unix.SYS_PIVOT_ROOT, form: rootForm},
+		{number: unix.SYS_MOUNT, form: mountForm},
 		{number: unix.SYS_SETNS, form: rootForm},
 	}, olderCalls()...)
 })

@@ -4,8 +4,8 @@ import "golang.org/x/sys/unix"
 
 const nativeArch = unix.AUDIT_ARCH_X86_64
 
-// foreignCalls are i386's exit, open, execve, stat64, exit_group, openat and statx.
-var foreignCalls = [...]uint32{1, 5, 11, 195, 252, 295, 383}
+// foreignCalls are i386's open, execve, access, stat, stat64, lstat64, openat, fstatat64 and statx.
+var foreignCalls = [...]uint32{5, 11, 33, 106, 195, 196, 295, 300, 383}
 
 // olderCalls are those without a directory, which arm64 never had.
 func olderCalls() []call {
@@ -22,7 +22,7 @@ func olderCalls() []call {
 		{unix.SYS_UNLINK, plainForm, Write, false, none, 0, none},
 		{unix.SYS_MKNOD, plainForm, Write, false, none, 0, none},
 		{unix.SYS_SYMLINK, plainForm, Write, false, none, 1, none},
-		{unix.SYS_LINK, plainForm, Write, false, none, 1, none},
+		{unix.SYS_LINK, linkForm, Probe, false, none, 0, none},
 		{unix.SYS_RENAME, renameForm, Update, false, none, 0, none},
 	}
 }

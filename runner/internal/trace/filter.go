@@ -46,8 +46,8 @@ func newFilter() program {
 		case c.number == unix.SYS_NEWFSTATAT || c.number == unix.SYS_STATX:
 			// This is how libraries spell fstat, which names no path.
 			body = append(program{load(argsOffset + 8*uint32(c.flags))}.when(unix.BPF_JSET, unix.AT_EMPTY_PATH, allow), hold)
-		case c.number == unix.SYS_EXECVE:
-			body = append(spareOwnExec(allow), hold)
+		case c.number == unix.SYS_EXECVE || c.number == unix.SYS_CHDIR:
+			body = append(spareOwnStart(allow), hold)
 		}
 		native = native.when(unix.BPF_JEQ, c.number, body...)
 	}
@@ -58,11 +58,11 @@ func newFilter() program {
 	return append(p, allow)
 }
 
-// spareOwnExec lets through the execve that starts the command. Go waits for it
-// in a way that a garbage collection cannot interrupt, while that collection
-// would stop the goroutine that has to answer it. It is known by its path, which
-// lies in this process's heap, at an address that Go picks at random.
-func spareOwnExec(allow unix.SockFilter) program {
+// spareOwnStart lets through the chdir and execve that start the command. Go waits
+// for them in a way that a garbage collection cannot interrupt, while that collection
+// would stop the goroutine that has to answer. They are known by their paths, which
+// lie in this process's heap, at an address that Go picks at random.
+func spareOwnStart(allow unix.SockFilter) program {
 	region := uint32(uintptr(unsafe.Pointer(heapProbe())) >> 32)
 	p := program{load(argsOffset + 4)}
 	for _, near := range [...]uint32{region - 1, region, region + 1} {

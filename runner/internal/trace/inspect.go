@@ -17,6 +17,9 @@ import (
 
 // inspect records what a held call is about to do.
 func (s *session) inspect(n *notification) {
+	if s.blind {
+		return
+	}
 	i := slices.IndexFunc(calls(), func(c call) bool { return c.number == n.number })
 	if i < 0 || n.arch != nativeArch {
 		s.gap("a 32-bit program ran")
@@ -33,7 +36,7 @@ func (s *session) inspect(n *notification) {
 		c.op, c.follow = openOp(flags), flags&unix.O_NOFOLLOW == 0
 	case atForm:
 		c.follow = n.args[c.flags]&unix.AT_SYMLINK_NOFOLLOW == 0
-	case renameForm:
+	case renameForm, linkForm:
 		s.access(n, c)
 		if c.op, c.path = Write, 1; c.dir != none {
 			c.dir, c.path = 2, 3
@@ -50,6 +53,11 @@ func (s *session) inspect(n *notification) {
 		return
 	case rootForm:
 		s.gap("a program changed its root or namespace")
+		return
+	case mountForm:
+		// A traced process may serve the filesystem, and then a look into it would wait for ever.
+		s.gap("a program mounted a filesystem")
+		s.blind = true
 		return
 	}
 	s.access(n, c)
@@ -74,8 +82,10 @@ func (s *session) access(n *notification, c call) {
 		}
 		name = strings.TrimSuffix(dir+"/"+name, "/")
 	}
-	if c.op == Execute && s.confined && grantsPrivilege(name) {
-		s.note(func(o *Outcome) { o.Hindered = path.Base(name) + " needs privileges that a traced program cannot gain" })
+	if c.op == Execute && s.confined {
+		if cause := hindrance(name); cause != "" {
+			s.note(func(o *Outcome) { o.Hindered = cause })
+		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -85,9 +95,18 @@ func (s *session) access(n *notification, c call) {
 func (s *session) procLink(n *notification, link string) string {
 	target, err := os.Readlink("/proc/" + strconv.Itoa(int(n.thread)) + "/" + link)
 	if errors.Is(err, os.ErrPermission) || err != nil && link == "cwd" && unix.Kill(int(n.thread), 0) == nil {
-		s.gap("a process could not be looked into")
+		s.closedToUs()
 	}
 	return target
+}
+
+func (s *session) closedToUs() {
+	s.gap("a process could not be looked into")
+	if s.confined {
+		s.note(func(o *Outcome) {
+			o.MayHaveFailed = "a process that could not be looked into may have needed privileges"
+		})
+	}
 }
 
 // read copies from the caller's memory, up to the first page that is not mapped.
@@ -96,7 +115,7 @@ func (s *session) read(n *notification, address uint64, buffer []byte) []byte {
 	remote := [1]unix.RemoteIovec{{Base: uintptr(address), Len: len(buffer)}}
 	size, err := unix.ProcessVMReadv(int(n.thread), local[:], remote[:], 0)
 	if err != nil && !errors.Is(err, unix.EFAULT) && !errors.Is(err, unix.ESRCH) {
-		s.gap("a process could not be looked into")
+		s.closedToUs()
 	}
 	return buffer[:max(size, 0)]
 }
@@ -125,9 +144,17 @@ func (s *session) isEventLoopRing(n *notification) bool {
 		strings.HasPrefix(path.Base(s.procLink(n, "exe")), "node")
 }
 
+// hindrance says why a confined process cannot run the program as it should, or returns "".
+func hindrance(program string) string {
+	if !grantsPrivilege(program) {
+		return ""
+	}
+	return path.Base(program) + " needs privileges that a traced program cannot gain"
+}
+
 func grantsPrivilege(program string) bool {
 	var st unix.Stat_t
-	if unix.Stat(program, &st) != nil {
+	if unix.Stat(program, &st) != nil || st.Mode&unix.S_IFMT != unix.S_IFREG {
 		return false
 	}
 	size, _ := unix.Getxattr(program, "security.capability", nil)

@@ -55,8 +55,14 @@ func (l listener) next(n *notification, stop, timeout int) wake {
 	return received
 }
 
-// release lets a held call go on, unchanged.
-func (l listener) release(id uint64) {
+func (l listener) isDeserted() bool {
+	events := [1]unix.PollFd{{Fd: int32(l)}}
+	_, _ = unix.Poll(events[:], 0)
+	return events[0].Revents&unix.POLLHUP != 0
+}
+
+// release lets a held call go on, unchanged. It reports whether the call was still waiting.
+func (l listener) release(id uint64) bool {
 	response := struct {
 		id    uint64
 		_     int64
@@ -66,7 +72,7 @@ func (l listener) release(id uint64) {
 	for {
 		_, _, errno := unix.RawSyscall(unix.SYS_IOCTL, uintptr(l), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&response)))
 		if errno != unix.EINTR {
-			return
+			return errno == 0
 		}
 	}
 }

@@ -15,6 +15,8 @@ const (
 	keeperDelay = 200 * time.Millisecond
 	// exitPatience is how long killed processes get to disappear before they count as daemons.
 	exitPatience = 100 * time.Millisecond
+	// threadPatience bounds the wait for the starting thread, whose command may be beyond killing.
+	threadPatience = 2 * time.Second
 )
 
 // session is the trace of one command.
@@ -22,6 +24,9 @@ type session struct {
 	*Tracer
 	listener listener
 	confined bool
+	thread   int  // that started the command
+	blind    bool // calls are released unseen
+	signals  signalWatch
 	// current lies in shared memory, so that a keeper can release the call that this process died on.
 	current      *notification
 	page         []byte
@@ -32,7 +37,7 @@ type session struct {
 }
 
 func newSession(t *Tracer) (*session, error) {
-	s := &session{Tracer: t, listener: -1, done: make(chan struct{})}
+	s := &session{Tracer: t, listener: -1, thread: unix.Gettid(), done: make(chan struct{})}
 	var memoryErr, stopErr error
 	s.memory, memoryErr = unix.MemfdCreate("hyperfixer-trace", unix.MFD_CLOEXEC)
 	s.stop, stopErr = unix.Eventfd(0, unix.EFD_CLOEXEC)
@@ -64,16 +69,14 @@ func (s *session) serve(attached <-chan bool) {
 		return
 	}
 	started := time.Now()
-	var expected uint64
 	for timeout := int(keeperDelay.Milliseconds()); ; {
 		switch s.listener.next(s.current, s.stop, timeout) {
 		case received:
-			if expected != 0 && s.current.id != expected { // the kernel numbers calls in order
-				s.note(func(o *Outcome) { o.Interrupted = true })
-			}
-			expected = s.current.id + 1
+			s.signals.received(s.current, s.thread)
 			s.inspect(s.current)
-			s.listener.release(s.current.id)
+			if !s.listener.release(s.current.id) {
+				s.signals.lost()
+			}
 		case deserted:
 			s.keeper.dismiss()
 			return
@@ -93,13 +96,30 @@ func (s *session) serve(attached <-chan bool) {
 }
 
 func (s *session) finish() {
-	select {
-	case <-s.done:
-	case <-time.After(exitPatience):
+	if !s.awaitDesertion() {
 		_, _ = unix.Write(s.stop, []byte{1, 0, 0, 0, 0, 0, 0, 0})
 		<-s.done
 	}
 	s.close()
+	s.note(s.signals.report)
+}
+
+// awaitDesertion reports whether every traced process has gone. On a busy machine
+// the starting thread and the server may be slow to end, and neither is a daemon.
+func (s *session) awaitDesertion() bool {
+	began := time.Now()
+	for since := began; time.Since(since) < exitPatience && time.Since(began) < threadPatience; {
+		threadLived := unix.Tgkill(unix.Getpid(), s.thread, 0) == nil
+		select {
+		case <-s.done:
+			return true
+		case <-time.After(exitPatience / 4):
+		}
+		if threadLived || s.listener.isDeserted() {
+			since = time.Now()
+		}
+	}
+	return false
 }
 
 func (s *session) close() {

@@ -41,4 +41,6 @@ type Outcome struct {
 	// Interrupted is set if a signal reached a call while it was held. Without
 	// SA_RESTART such a call fails with EINTR, which it otherwise never would.
 	Interrupted bool
+	// Unrestarted is set if, besides, no program was about that is known to restart its calls.
+	Unrestarted bool
 }

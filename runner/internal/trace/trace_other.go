@@ -11,6 +11,9 @@ func New(func(Access)) *Tracer { return &Tracer{} }
 // Available reports whether this process may trace its children.
 func Available() bool { return false }
 
+// Hindrance finds none.
+func Hindrance(string) string { return "" }
+
 // Attach does nothing.
 func (*Tracer) Attach() {}
 

@@ -22,9 +22,22 @@ func New(record func(Access)) *Tracer { return &Tracer{record: record} }
 
 // Available reports whether this process may trace its children. It may not
 // under another tracer, as in WSL2, or where a container forbids it.
-func Available() bool { return available() }
+func Available() bool {
+	available, _ := probe()
+	return available
+}
 
-var available = sync.OnceValue(func() bool {
+// Hindrance says why a command that starts with this program cannot be traced, or returns "".
+func Hindrance(program string) string {
+	if cause := hindrance(program); cause != "" {
+		if _, confined := probe(); confined {
+			return cause
+		}
+	}
+	return ""
+}
+
+var probe = sync.OnceValues(func() (available, confined bool) {
 	t := New(func(Access) {})
 	done := make(chan struct{})
 	process.OnDisposableThread(func() {
@@ -32,7 +45,8 @@ var available = sync.OnceValue(func() bool {
 		close(done)
 	})
 	<-done
-	return !t.Finish().Refused
+	available = !t.Finish().Refused
+	return available, available && t.sessions[0].confined
 })
 
 // Attach traces the calling thread and every process that it starts. That cannot
