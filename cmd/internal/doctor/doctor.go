@@ -58,6 +58,7 @@ func Examine(ctx context.Context, at runner.Location) (*Report, error) {
 		return nil, err
 	}
 	checks := append(configChecks(project), gateChecks(diagnosis.Gates)...)
+	checks = append(checks, undeclaredChecks(ctx, project)...)
 	checks = append(checks, stateChecks(diagnosis)...)
 	return newReport(append(checks, hookChecks(ctx, project.Root)...)), nil
 }
