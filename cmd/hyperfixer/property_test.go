@@ -24,11 +24,16 @@ const describingGates = `
 // TestCachedVerdictEqualsUncached uses gates that print all they can see, so a
 // wrong hit shows in the output even where the status would be the same.
 func TestCachedVerdictEqualsUncached(t *testing.T) {
+	compareWithUncached(t, describingGates, "globs", "auto")
+}
+
+func compareWithUncached(t *testing.T, gates string, names ...string) {
+	t.Helper()
 	dependOnSources(t)
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
-			tree := newRandomTree(t, seed)
+			tree := newRandomTree(t, seed, gates)
 			seen := map[string]int{}
 			for range 40 {
 				// Mostly one change: a second one could hide a key that missed the first.
@@ -51,7 +56,7 @@ func TestCachedVerdictEqualsUncached(t *testing.T) {
 					tree.repair()
 				}
 			}
-			for _, gate := range []string{"globs", "auto"} {
+			for _, gate := range names {
 				for _, reason := range []string{"cache-hit", "passed", "non-zero-exit"} {
 					if seen[gate+" "+reason] == 0 {
 						t.Errorf("%s never ended with %s, so the sequence proves too little: %v", gate, reason, seen)
@@ -78,10 +83,10 @@ type randomTree struct {
 	history    []string
 }
 
-func newRandomTree(t *testing.T, seed uint64) *randomTree {
+func newRandomTree(t *testing.T, seed uint64, gates string) *randomTree {
 	work := t.TempDir()
 	tree := &randomTree{t: t, work: work, root: filepath.Join(work, "project"), random: rand.New(rand.NewPCG(seed, 1))}
-	for name, text := range map[string]string{configName: configOf(describingGates), "src/keep": "one\n", "src/a": "one\n", "src/d/x": "two\n", "lib/x": "one\n"} {
+	for name, text := range map[string]string{configName: configOf(gates), "src/keep": "one\n", "src/a": "one\n", "src/d/x": "two\n", "lib/x": "one\n"} {
 		if err := writeFile(filepath.Join(tree.root, name), text); err != nil {
 			t.Fatal(err)
 		}
