@@ -11,11 +11,11 @@ type scenario struct {
 }
 
 func scenarios() []scenario {
-	return []scenario{
+	return append([]scenario{
 		unchangedScenario(), hintScenario(), editScenario(), cloneScenario(), agedScenario(), outputScenario(),
 		restoreScenario(), leafScenario(), commitScenario(), partialScenario(),
 		agentScenario(), agentFloorScenario(),
-	}
+	}, tracingScenarios()...)
 }
 
 // trial prepares, times and checks one run.
