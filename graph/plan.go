@@ -12,14 +12,19 @@ type Filter struct {
 	MaxCost *float64
 	// Affected, if set, narrows the selection to the gates for which it holds and their dependents.
 	Affected func(*Gate) bool
+	// Shard, if set, takes one share of what the other limits select.
+	Shard Shard
 }
 
 // Plan is the gates of one run.
 type Plan struct {
 	// Steps is in the verdict's order: by declared cost, then config order.
 	Steps []Step
-	// Filtered names the gates that the filter held back, in the same order.
+	// Filtered names the gates that the filter held back, in the same order,
+	// and then those left to other shards.
 	Filtered []string
+	// Whole names the steps of all shards together. It is nil unless the plan is a shard's.
+	Whole []string
 }
 
 // Step is a gate's place in a plan.
@@ -70,7 +75,13 @@ func (g *Graph) Plan(filter Filter) (*Plan, error) {
 		slices.Sort(needs)
 		plan.Steps[c.step].Needs = slices.Compact(needs)
 	}
-	return plan, nil
+	if filter.Shard == (Shard{}) {
+		return plan, nil
+	}
+	if err := filter.Shard.Check(); err != nil {
+		return nil, err
+	}
+	return plan.share(filter.Shard), nil
 }
 
 func (g *Graph) choose(filter Filter) ([]choice, error) {

@@ -13,12 +13,12 @@ func Content(covers string) string {
 	return fmt.Sprintf("commit %.12s", covers)
 }
 
-// scope is empty for a verdict on the working tree.
+// scope is empty for an unsharded verdict on the working tree.
 func (v *Verdict) scope() string {
 	if v.Covers == "" {
-		return ""
+		return v.Shard.scope()
 	}
-	return ", in " + Content(v.Covers)
+	return ", in " + Content(v.Covers) + v.Shard.scope()
 }
 
 // Staleness says why a stale verdict does not describe the working tree.

@@ -25,7 +25,7 @@ func (t Timestamp) MarshalJSON() ([]byte, error) {
 // JSON returns the content of verdict.json: indented, and ending in a newline.
 func (v *Verdict) JSON() []byte { return indented(v) }
 
-func indented[T Verdict | Briefing | []Forecast](v *T) []byte {
+func indented[T Verdict | Briefing | []Forecast | sarifLog](v *T) []byte {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -33,7 +33,7 @@ func indented[T Verdict | Briefing | []Forecast](v *T) []byte {
 	if err := encoder.Encode(v); err != nil {
 		panic(err) // every field is of a type that always encodes
 	}
-	return out.Bytes()
+	return DefuseJSON(out.Bytes())
 }
 
 // Read loads a verdict. One that is damaged, contradicts itself or has another
@@ -44,7 +44,7 @@ func Read(path string) (*Verdict, error) {
 		return nil, err
 	}
 	v := &Verdict{}
-	if err = json.Unmarshal(data, v); err == nil {
+	if err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), v); err == nil {
 		err = v.check()
 	}
 	if err != nil {
@@ -63,6 +63,14 @@ func (v *Verdict) check() error {
 	}
 	if v.OK != (v.ExitCode == ExitOK) || v.OK != (v.Hint == nil) || v.OK && v.FailedGate != nil {
 		return errors.New(`"ok" contradicts "exitCode", "hint" or "failedGate"`)
+	}
+	if v.Shard != nil {
+		if err := v.Shard.Check(); err != nil {
+			return err
+		}
+		if v.Problem == "" && (v.Shard.Fingerprint == "" || len(v.Shard.Plan) < len(v.Gates)) {
+			return errors.New(`its "shard" lacks "fingerprint" or "plan"`)
+		}
 	}
 	if v.Problem != "" {
 		if v.ExitCode != ExitSetup && v.ExitCode != ExitInfrastructure {

@@ -28,6 +28,19 @@ type family struct {
 	why                  string // of the first gate that ran
 }
 
+// FoldAll prints results whose plan is not at hand.
+func (p Printer) FoldAll(results []Result) {
+	plan := &graph.Plan{}
+	for i := range results {
+		plan.Steps = append(plan.Steps, graph.Step{Gate: &graph.Gate{Name: results[i].Gate, Family: familyOf(results[i].Gate)}})
+	}
+	folder := NewFolder(p, plan)
+	for _, r := range results {
+		folder.Gate(r)
+	}
+	folder.Flush()
+}
+
 // NewFolder returns a Folder for the gates of plan.
 func NewFolder(printer Printer, plan *graph.Plan) *Folder {
 	f := &Folder{printer: printer, familyOf: map[string]*family{}}

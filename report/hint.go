@@ -49,9 +49,30 @@ func countGates(names []string, state string) string {
 	if len(names) == 0 {
 		return ""
 	}
-	list := plain.Truncate(plain.Line(strings.Join(names, ", ")), maxListChars)
-	return fmt.Sprintf(", %d gate(s) %s (%s)", len(names), state, list)
+	return fmt.Sprintf(", %d gate(s) %s (%s)", len(names), state, listGates(names))
 }
+
+// listGates gives more than a handful of one family as "lint:* ×150".
+func listGates(names []string) string {
+	members := map[string]int{}
+	for _, name := range names {
+		members[familyOf(name)]++
+	}
+	var list []string
+	for _, name := range names {
+		switch family := familyOf(name); {
+		case family != "" && members[family] > handful:
+			list = append(list, fmt.Sprintf("%s:* ×%d", family, members[family]))
+			delete(members, family)
+		case members[family] > 0:
+			list = append(list, name)
+		}
+	}
+	return plain.Truncate(plain.Line(strings.Join(list, ", ")), maxListChars)
+}
+
+// familyOf goes by the name, FAMILY:DIR, since a verdict is read without its config.
+func familyOf(gate string) string { return gate[:max(0, strings.LastIndexByte(gate, ':'))] }
 
 // hint says what is wrong with a gate that did not pass.
 func (r *Result) hint() string {
@@ -112,7 +133,7 @@ func location(f *parsers.Finding) string {
 // pipelineHint takes the first line of a message and counts the others.
 func pipelineHint(message string) string {
 	first, _, _ := strings.Cut(message, "\n")
-	return formatHint("pipeline", first, strings.Count(message, "\n"))
+	return formatHint(pipelineName, first, strings.Count(message, "\n"))
 }
 
 // formatHint shortens the text, so that the count of other problems always shows.

@@ -72,6 +72,8 @@ func (p Printer) Summary(v *Verdict) {
 			scope = "the gates that ran"
 		}
 		text += p.paint(bold+";"+green, "OK") + p.paint(dim, fmt.Sprintf(", %s passed in %dms%s", scope, v.DurationMs, v.scope()+caveats))
+	case v.Idle():
+		text += p.paint(bold, "IDLE") + ", " + v.Advice()
 	case v.Problem != "":
 		// The hint has room for only the first of a config's problems.
 		separator := ", "

@@ -39,6 +39,10 @@ type Verdict struct {
 	Covers string `json:"covers,omitempty"`
 	// PrivateCopy is set if the working tree differed from what Covers names.
 	PrivateCopy bool `json:"privateCopy,omitempty"`
+	// Shard is set if the run took only a share of the gates.
+	Shard *Share `json:"shard,omitempty"`
+	// ProjectDir leads from the top of the repository to the project's root, if they differ.
+	ProjectDir string `json:"projectDir,omitempty"`
 	// Hint is one plain line that says what to fix first. It is nil when OK.
 	Hint *string `json:"hint"`
 	// Problem is the whole message of a failure of the pipeline itself.
@@ -52,7 +56,8 @@ type Run struct {
 	// Results is in the verdict's order. An empty Status is taken from the Reason.
 	Results                  []Result
 	Filtered                 []string
-	Fingerprint              string
+	Fingerprint, ProjectDir  string
+	Shard                    *Share
 	ChangedOnly, Interrupted bool
 	Started                  time.Time
 }
@@ -61,7 +66,7 @@ type Run struct {
 func New(run Run) *Verdict {
 	v := blank()
 	v.InputsFingerprint, v.ChangedOnly = run.Fingerprint, run.ChangedOnly
-	v.FilteredGates = slices.Clone(run.Filtered)
+	v.FilteredGates, v.Shard, v.ProjectDir = slices.Clone(run.Filtered), run.Shard, run.ProjectDir
 	if !run.Started.IsZero() {
 		v.DurationMs = time.Since(run.Started).Milliseconds()
 	}
@@ -69,7 +74,8 @@ func New(run Run) *Verdict {
 	interrupted := run.Interrupted
 	for _, result := range run.Results {
 		interrupted = interrupted || result.Reason == Interrupted
-		if run.ChangedOnly && result.Reason == NoFiles {
+		// A shard keeps such a result, to show Merge that the gate is covered.
+		if run.ChangedOnly && result.Reason == NoFiles && run.Shard == nil {
 			v.FilteredGates = append(v.FilteredGates, result.Gate)
 			continue
 		}
@@ -91,6 +97,8 @@ func New(run Run) *Verdict {
 	switch {
 	case blocking != nil:
 		v.FailedGate, v.Hint = new(blocking.Gate), new(blocking.hint())
+	case v.Idle():
+		v.Hint = new(pipelineHint("shard " + v.Shard.String() + " had no gate to execute, so it verifies nothing; merge the verdicts of all shards"))
 	case !v.OK:
 		v.Hint = new(pipelineHint("no gates executed, " + whyIdle(run)))
 	}
@@ -116,6 +124,13 @@ func Infrastructure(err error) *Verdict {
 // killed run does not leave an older green behind.
 func Unfinished() *Verdict {
 	return blank().failPipeline(ExitInfrastructure, "the last run has not finished: it is in progress or was killed")
+}
+
+// Refused returns a copy of v that keeps its results, but is red for a fault of the setup.
+func (v *Verdict) Refused(err error) *Verdict {
+	refused := *v
+	refused.OK, refused.FailedGate = false, nil
+	return refused.failPipeline(ExitSetup, err.Error())
 }
 
 func blank() *Verdict {

@@ -21,6 +21,8 @@ type Options struct {
 	// Only and MaxCost select gates, along with what they depend on.
 	Only    []string
 	MaxCost *float64
+	// Shard, if set, takes one share of the selected gates. report.Merge joins the verdicts.
+	Shard graph.Shard
 	// Fix runs the gates' fixCommands first.
 	Fix bool
 	// Changed narrows {changed} to the files that git reports as changed.
@@ -125,7 +127,7 @@ func (r *run) start(ctx context.Context) (*graph.Plan, error) {
 	r.lastPasses = sync.OnceValue(func() map[string]string { return passesIn(r.project) })
 	r.forgetChanges(ctx)
 
-	filter := graph.Filter{Only: r.Only, MaxCost: r.MaxCost}
+	filter := graph.Filter{Only: r.Only, MaxCost: r.MaxCost, Shard: r.Shard}
 	if r.Since != "" {
 		changed, err := r.changed()
 		if err != nil {
@@ -147,13 +149,14 @@ func (r *run) verify(ctx context.Context) *report.Verdict {
 	if err != nil {
 		return report.Setup(err)
 	}
+	share := r.share(plan)
 	r.emit(Planned{plan})
 	if r.Fix {
 		r.fix(ctx, plan)
 	}
 	tasks := r.schedule(ctx, plan)
 
-	summary := report.Run{Filtered: plan.Filtered, ChangedOnly: r.Changed, Started: started}
+	summary := report.Run{Filtered: plan.Filtered, ChangedOnly: r.Changed, Started: started, Shard: share, ProjectDir: r.dirFromTop()}
 	for _, t := range tasks {
 		summary.Results = append(summary.Results, t.result)
 	}

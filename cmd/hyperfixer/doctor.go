@@ -21,9 +21,9 @@ func (c *doctorCommand) execute() int {
 		return report.ExitInfrastructure
 	}
 	if c.JSON {
-		_, _ = os.Stdout.Write(result.JSON())
+		_ = console.PrintJSON(result.JSON())
 	} else {
-		fmt.Print(result.Text(console.WantsColor(os.Stdout)))
+		fmt.Fprint(console.Stdout, result.Text(console.WantsColor(os.Stdout)))
 	}
 	return result.ExitCode
 }

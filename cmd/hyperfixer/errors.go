@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/hyperfixer/hyperfixer/cmd/internal/console"
@@ -19,10 +18,14 @@ func infrastructureError(err error) int {
 	return report.ExitInfrastructure
 }
 
-// usageError still gives a caller that asked for JSON a verdict to read.
+// usageError still gives a caller that asked for JSON or for report files a red verdict to read.
 func usageError(args []string, err error) int {
-	if len(args) > 0 && (args[0] == "run" || args[0] == "fix") && slices.Contains(args, "--json") {
-		_, _ = os.Stdout.Write(report.Setup(err).JSON())
+	if len(args) > 0 && (args[0] == "run" || args[0] == "fix" || args[0] == "merge") {
+		verdict := report.Setup(err)
+		_ = reportFlagsIn(args).writeReports(verdict) // the exit code is red as it is
+		if slices.Contains(args, "--json") {
+			_ = console.PrintJSON(verdict.JSON())
+		}
 	}
 	return setupError(fmt.Errorf("%w\nSee `hyperfixer --help`.", err)) //nolint:staticcheck // it is a sentence
 }

@@ -33,7 +33,7 @@ func (c *explainCommand) execute() int {
 	if c.JSON {
 		_, _ = os.Stdout.Write(report.ForecastJSON(forecasts))
 	} else {
-		report.Printer{Out: os.Stdout, Color: console.WantsColor(os.Stdout)}.Forecasts(forecasts, c.Gate != "")
+		report.Printer{Out: console.Stdout, Color: console.WantsColor(os.Stdout)}.Forecasts(forecasts, c.Gate != "")
 	}
 	return report.ExitOK
 }

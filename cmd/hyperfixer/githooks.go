@@ -69,6 +69,6 @@ func (c *gitHookCommand) execute() int {
 	if c.Name == hooks.PrePush && console.IsTerminal(os.Stdin) {
 		return setupError(errors.New("pre-push reads git's lines from stdin; `hyperfixer run --rev COMMIT` verifies one commit"))
 	}
-	call := hooks.Call{Name: c.Name, Projects: c.Project, Location: c.location(), Stdin: os.Stdin, Stderr: os.Stderr}
+	call := hooks.Call{Name: c.Name, Projects: c.Project, Location: c.location(), Stdin: os.Stdin, Stderr: console.Stderr}
 	return call.Run(untilSignal())
 }

@@ -1,8 +1,7 @@
 package main
 
 import (
-	"os"
-
+	"github.com/hyperfixer/hyperfixer/cmd/internal/console"
 	"github.com/hyperfixer/hyperfixer/graph"
 	"github.com/hyperfixer/hyperfixer/report"
 	"github.com/hyperfixer/hyperfixer/runner"
@@ -26,7 +25,11 @@ func (c *graphCommand) execute() int {
 	render := map[string]func(report.Drawing) []byte{
 		"text": report.Drawing.Text, "mermaid": report.Drawing.Mermaid, "dot": report.Drawing.DOT, "json": report.Drawing.JSON,
 	}[c.Format]
-	if _, err := os.Stdout.Write(render(report.Draw(plan))); err != nil {
+	drawing := render(report.Draw(plan))
+	if c.Format == "json" {
+		drawing = report.DefuseJSON(drawing)
+	}
+	if _, err := console.Stdout.Write(drawing); err != nil {
 		return infrastructureError(err)
 	}
 	return report.ExitOK

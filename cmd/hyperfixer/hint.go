@@ -42,7 +42,7 @@ func (c *hintCommand) execute() int {
 	if c.JSON {
 		_, _ = os.Stdout.Write(briefing.JSON())
 	} else if !last.Stale || !last.Verdict.OK {
-		fmt.Print(briefing.Text())
+		fmt.Fprint(console.Stdout, briefing.Text())
 	}
 	return briefing.ExitCode
 }

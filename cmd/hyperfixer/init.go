@@ -35,17 +35,17 @@ func (c *initCommand) execute() int {
 		console.Warn(note)
 	}
 	if draft.Empty() {
-		fmt.Printf("Found no tools to run, so wrote a template to %s\n", plain.Line(path))
+		fmt.Fprintf(console.Stdout, "Found no tools to run, so wrote a template to %s\n", plain.Line(path))
 		fmt.Println("\nNext: fill in its gates, then `hyperfixer run`.")
 		return report.ExitOK
 	}
-	fmt.Printf("Found %s\nWrote %s\n\n", plain.Line(strings.Join(draft.Stacks, ", ")), plain.Line(path))
+	fmt.Fprintf(console.Stdout, "Found %s\nWrote %s\n\n", plain.Line(strings.Join(draft.Stacks, ", ")), plain.Line(path))
 	for _, gate := range draft.Gates {
 		command := strings.Join(gate.Command, " ")
 		if gate.Recipe != "" {
 			command = fmt.Sprintf("each package's own (%s)", gate.Recipe)
 		}
-		fmt.Printf("  %-12s %s\n", plain.Line(gate.Name), plain.Line(command))
+		fmt.Fprintf(console.Stdout, "  %-12s %s\n", plain.Line(gate.Name), plain.Line(command))
 	}
 	fmt.Println("\nNext: `hyperfixer doctor` checks the tools, and `hyperfixer run` verifies.")
 	return report.ExitOK

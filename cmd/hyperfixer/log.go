@@ -26,8 +26,8 @@ func (c *logCommand) execute() int {
 		return setupError(err)
 	}
 	defer log.Close()
-	if console.IsTerminal(os.Stdout) {
-		err = copyPlain(os.Stdout, log)
+	if console.IsTerminal(os.Stdout) || console.OnGitHub() {
+		err = copyPlain(console.Stdout, log)
 	} else {
 		_, err = io.Copy(os.Stdout, log)
 	}

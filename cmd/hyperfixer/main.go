@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"github.com/hyperfixer/hyperfixer/cmd/internal/console"
 	"github.com/hyperfixer/hyperfixer/report"
 )
 
@@ -38,6 +39,7 @@ func commands() []command {
 	return []command{
 		{"run", "Run the gates in cost order and write the verdict.", &runCommand{}},
 		{"fix", "Run every gate's fixCommand, then verify.", &fixCommand{}},
+		{"merge", "Join the verdicts of shards into one.", &mergeCommand{}},
 		{"hint", "Print the first thing to fix, from the last verdict.", &hintCommand{}},
 		{"log", "Print a gate's full output from the last run.", &logCommand{}},
 		{"schema", "Print the JSON Schema of the config.", &schemaCommand{}},
@@ -64,7 +66,7 @@ func main() {
 func execute(args []string) (exitCode int) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			fmt.Fprintf(os.Stderr, "hyperfixer: internal error: %v\n%s", cause, debug.Stack())
+			fmt.Fprintf(console.Stderr, "hyperfixer: internal error: %v\n%s", cause, debug.Stack())
 			exitCode = report.ExitInfrastructure
 		}
 	}()

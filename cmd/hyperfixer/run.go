@@ -2,10 +2,12 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 
 	"github.com/hyperfixer/hyperfixer/cmd/internal/console"
+	"github.com/hyperfixer/hyperfixer/graph"
 	"github.com/hyperfixer/hyperfixer/report"
 	"github.com/hyperfixer/hyperfixer/runner"
 )
@@ -56,6 +58,7 @@ type changeFlags struct {
 type runCommand struct {
 	selectionFlags
 	changeFlags
+	Shard      *string `placeholder:"I/N" help:"Take share I of N, from 1, of the gates. merge joins the verdicts."`
 	Staged     bool    `xor:"content" help:"Verify what the next commit would hold, not the working tree."`
 	Rev        *string `xor:"content" placeholder:"COMMIT" help:"Verify this commit, not the working tree."`
 	JSON       bool    `name:"json" help:"Print the verdict as JSON, and nothing else."`
@@ -66,6 +69,7 @@ type runCommand struct {
 	NoFailFast bool    `help:"Run costlier gates after a failure too."`
 	Jobs       *int    `short:"j" placeholder:"N" help:"Run at most N commands at once (default: the CPU count, at least 4)."`
 	Wait       bool    `help:"Wait for a run in progress."`
+	reportFlags
 	locationFlags
 }
 
@@ -77,7 +81,17 @@ func (c *runCommand) Validate() error {
 	if c.Rev != nil && *c.Rev == "" {
 		return errors.New("--rev needs a commit")
 	}
+	if _, err := c.shard(); err != nil {
+		return fmt.Errorf("--shard: %w", err)
+	}
 	return c.selectionFlags.Validate()
+}
+
+func (c *runCommand) shard() (graph.Shard, error) {
+	if c.Shard == nil {
+		return graph.Shard{}, nil
+	}
+	return graph.ParseShard(*c.Shard)
 }
 
 func (c *runCommand) execute() int { return c.verify(false) }
@@ -97,6 +111,8 @@ func (c *runCommand) verify(fix bool) int {
 	if c.Trace != "" {
 		defer traceTo(c.Trace, &options)()
 	}
+	options.Shard, _ = c.shard() // Validate has checked it
+	c.discardReports()
 	var verdict *report.Verdict
 	if project, err := runner.LoadFor(c.location(), options); err != nil {
 		verdict = runner.Reject(c.location(), err)
@@ -106,10 +122,17 @@ func (c *runCommand) verify(fix bool) int {
 		}
 		verdict = project.Run(untilSignal(), options)
 	}
-	out.Verdict(verdict)
-	return verdict.ExitCode
+	return c.conclude(out, verdict)
 }
 
 type fixCommand struct{ runCommand }
+
+// Validate is called by kong.
+func (c *fixCommand) Validate() error {
+	if c.Shard != nil {
+		return errors.New("fix would leave each shard a different tree, so it takes no --shard")
+	}
+	return c.runCommand.Validate()
+}
 
 func (c *fixCommand) execute() int { return c.verify(true) }

@@ -67,7 +67,7 @@ func (c *Console) Event(event runner.Event) {
 	switch e := event.(type) {
 	case runner.Waiting:
 		if !c.options.Quiet {
-			fmt.Fprintf(os.Stderr, "hyperfixer: waiting for another run (pid %d)\n", e.PID)
+			fmt.Fprintf(Stderr, "hyperfixer: waiting for another run (pid %d)\n", e.PID)
 		}
 	case runner.Planned:
 		c.progress.Total = len(e.Plan.Steps)
@@ -95,6 +95,13 @@ func (c *Console) Event(event runner.Event) {
 	}
 }
 
+// Replay shows results from elsewhere, in place of events.
+func (c *Console) Replay(results []report.Result) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.printer.FoldAll(results)
+}
+
 // Verdict ends the report. Nothing is written after it.
 func (c *Console) Verdict(v *report.Verdict) {
 	c.mu.Lock()
@@ -114,7 +121,10 @@ func (c *Console) Verdict(v *report.Verdict) {
 	}
 	c.screen.show("")
 	if c.options.JSON {
-		_, _ = os.Stdout.Write(v.JSON())
+		_ = PrintJSON(v.JSON())
+	}
+	if OnGitHub() {
+		c.tellGitHub(v)
 	}
 }
 
@@ -175,5 +185,5 @@ func (c *Console) endEchoes(gate string) {
 }
 
 func stderrPrinter() report.Printer {
-	return report.Printer{Out: os.Stderr, Color: WantsColor(os.Stderr)}
+	return report.Printer{Out: Stderr, Color: WantsColor(os.Stderr)}
 }

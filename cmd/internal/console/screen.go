@@ -36,7 +36,7 @@ func (s *screen) show(status string) {
 	default:
 		frame = append(append([]byte("\r"+eraseRest), s.text.Bytes()...), status...)
 	}
-	_, _ = os.Stdout.Write(frame) // a closed pipe must not change a verdict
+	_, _ = Stdout.Write(frame) // a closed pipe must not change a verdict
 	s.text.Reset()
 	s.status = status
 }

@@ -26,7 +26,7 @@ func WantsColor(file *os.File) bool {
 func takesEscapes(file *os.File) bool { return os.Getenv("TERM") != "dumb" && IsTerminal(file) }
 
 // Complain prints an error on stderr.
-func Complain(message string) { fmt.Fprintln(os.Stderr, "hyperfixer:", plain.Text(message)) }
+func Complain(message string) { fmt.Fprintln(Stderr, "hyperfixer:", plain.Text(message)) }
 
 // Warn prints a warning on stderr.
-func Warn(message string) { fmt.Fprintln(os.Stderr, "warning:", plain.Line(message)) }
+func Warn(message string) { fmt.Fprintln(Stderr, "warning:", plain.Line(message)) }
