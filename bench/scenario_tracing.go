@@ -25,7 +25,7 @@ type workload struct {
 }
 
 // tracingScenarios time a miss with observation and without. Each has a project
-// of its own, so the small tree only says when they run.
+// of its own, so the small tree only says when they run. pytest's needs micromamba.
 func tracingScenarios() (all []scenario) {
 	for _, w := range []func() workload{tscWorkload, vitestWorkload, pytestWorkload, goTestWorkload} {
 		all = append(all, scenario{"trace-" + w().name, map[string]float64{"small": tracingTarget}, w().measure})
@@ -102,12 +102,9 @@ func vitestWorkload() workload {
 
 func pytestWorkload() workload {
 	const test = "import pytest\n\n\n@pytest.mark.parametrize(\"n\", range(40))\ndef test_adds(n):\n    assert n + %d >= n\n"
-	return workload{"pytest", []string{".venv/bin/pytest", "-q"}, func(dir string) error {
-		venv := filepath.Join(dir, ".venv")
-		_, err := outputOf(exec.Command("python3", "-m", "venv", venv))
-		if err == nil {
-			_, err = outputOf(exec.Command(filepath.Join(venv, "bin", "pip"), "install", "pytest=="+pytestVersion))
-		}
+	return workload{"pytest", []string{".python/bin/pytest", "-q", "tests"}, func(dir string) error {
+		create := []string{"create", "--quiet", "--yes", "--prefix", filepath.Join(dir, ".python"), "--channel", "conda-forge"}
+		_, err := outputOf(exec.Command("micromamba", append(create, "python=3.11", "pytest="+pytestVersion)...))
 		return err
 	}, numbered(60, "tests/test_file%d.py", test)}
 }

@@ -18,7 +18,7 @@ func (r *Recorder) Disturbance() (disturbed string, own bool) {
 		case t.volatile:
 		case t.written && t.read:
 			rewritten = append(rewritten, name)
-		case t.observed && (changed(name, t.before) && (t.before != nil || !holdsOnlyCaches(name)) || t.names != nil && r.listingChanged(name, t.names)):
+		case t.observed && (changed(name, t.before) && (t.before != nil || !holdsOnlyCaches(name)) || t.names != nil && r.listingChanged(name, t)):
 			others = append(others, name)
 		}
 	}
@@ -30,7 +30,11 @@ func (r *Recorder) Disturbance() (disturbed string, own bool) {
 	return "", false
 }
 
-func (r *Recorder) listingChanged(dir string, before []string) bool {
+func (r *Recorder) listingChanged(dir string, t *touch) bool {
+	if now, err := os.Lstat(dir); err == nil && t.before != nil && changeTime(now) == changeTime(t.before) {
+		return false
+	}
+	before := t.names
 	leftOut := strings.Join(r.leftOut[dir], "/")
 	counted := func(names []string) []string {
 		return slices.DeleteFunc(listed(names, leftOut), func(name string) bool {

@@ -3,6 +3,7 @@ package observe
 import (
 	"bytes"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"strings"
@@ -19,7 +20,8 @@ const maxLinks = 40
 type Recorder struct {
 	places  *Places
 	top     string
-	seen    map[trace.Access]struct{}
+	seen    map[trace.Access]int // until which count of changes a repeat says nothing new
+	changes int
 	dirs    map[string]string // as they were named, to where they lead
 	touches map[string]*touch // by path without links
 	ranGit  bool
@@ -43,19 +45,23 @@ type touch struct {
 func NewRecorder(top string, places *Places) *Recorder {
 	return &Recorder{
 		places: places, top: top,
-		seen: map[trace.Access]struct{}{}, dirs: map[string]string{"": ""}, touches: map[string]*touch{},
+		seen: map[trace.Access]int{}, dirs: map[string]string{"": ""}, touches: map[string]*touch{},
 	}
 }
 
 // Record takes one access. It is not safe for concurrent use.
 func (r *Recorder) Record(a trace.Access) {
-	changes := a.Op == trace.Write || a.Op == trace.Update || a.Op == trace.MakeDirectory
-	if _, seen := r.seen[a]; seen && !changes || isKernelPath(a.Path) {
+	if a.Op == trace.Write || a.Op == trace.Update || a.Op == trace.MakeDirectory {
+		r.changes++
+	} else if until, seen := r.seen[a]; seen && r.changes <= until {
+		return
+	}
+	if isKernelPath(a.Path) {
 		return
 	}
 	resolved, now := r.walk(a.Path, a.Follow, 0)
-	if now != nil { // what is absent may yet be made a link
-		r.seen[a] = struct{}{}
+	if r.seen[a] = math.MaxInt; now == nil { // what is absent may yet be made a link
+		r.seen[a] = r.changes
 	}
 	t := r.touches[resolved]
 	if t == nil {
@@ -91,7 +97,7 @@ func (r *Recorder) Record(a trace.Access) {
 
 // forgetPaths is for when a link or a directory is replaced: paths through it may come to lead elsewhere.
 func (r *Recorder) forgetPaths() {
-	r.seen, r.dirs = map[trace.Access]struct{}{}, map[string]string{"": ""}
+	r.seen, r.dirs = map[trace.Access]int{}, map[string]string{"": ""}
 }
 
 // walk resolves a path as the kernel will, observing each link on the way. If

@@ -42,11 +42,11 @@ func newFilter() program {
 	native := program{load(numberOffset)}.when(unix.BPF_JGE, x32Bit, hold)
 	for _, c := range calls() {
 		body := program{hold}
-		switch {
-		case c.number == unix.SYS_NEWFSTATAT || c.number == unix.SYS_STATX:
+		switch c.number {
+		case unix.SYS_NEWFSTATAT, unix.SYS_STATX:
 			// This is how libraries spell fstat, which names no path.
 			body = append(program{load(argsOffset + 8*uint32(c.flags))}.when(unix.BPF_JSET, unix.AT_EMPTY_PATH, allow), hold)
-		case c.number == unix.SYS_EXECVE || c.number == unix.SYS_CHDIR:
+		case unix.SYS_EXECVE, unix.SYS_CHDIR:
 			body = append(spareOwnStart(allow), hold)
 		}
 		native = native.when(unix.BPF_JEQ, c.number, body...)

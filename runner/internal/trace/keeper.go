@@ -25,7 +25,7 @@ const (
 )
 
 // In init, so that it also works in a program that embeds the engine.
-func init() {
+func init() { //nolint:gochecknoinits // one comparison, unless this is a keeper
 	if len(os.Args) == 1 && os.Args[0] == keeperName {
 		keep()
 		syscall.Exit(0)

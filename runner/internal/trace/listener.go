@@ -4,6 +4,9 @@ package trace
 
 import (
 	"errors"
+	"runtime"
+	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -37,7 +40,10 @@ const (
 // next waits for a call, or for the stop descriptor, for some milliseconds or (-1) for ever.
 func (l listener) next(n *notification, stop, timeout int) wake {
 	events := [2]unix.PollFd{{Fd: int32(l), Events: unix.POLLIN}, {Fd: int32(stop), Events: unix.POLLIN}}
-	ready, err := unix.Poll(events[:], timeout)
+	ready, err := pollBriefly(&events)
+	if ready == 0 {
+		ready, err = unix.Poll(events[:], timeout)
+	}
 	switch {
 	case errors.Is(err, unix.EINTR):
 		return withdrawn
@@ -49,10 +55,30 @@ func (l listener) next(n *notification, stop, timeout int) wake {
 		return deserted
 	}
 	*n = notification{}
-	if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(l), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(n))); errno != 0 {
+	// This cannot block: a call that was withdrawn since the poll is an error.
+	if _, _, errno := unix.RawSyscall(unix.SYS_IOCTL, uintptr(l), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(n))); errno != 0 {
 		return withdrawn
 	}
 	return received
+}
+
+// briefPollers counts the goroutines in pollBriefly.
+var briefPollers atomic.Int32
+
+// pollBriefly waits for the next call of a burst without telling Go's scheduler, whose
+// monitor would otherwise wake, and take the processor away, for nearly every call.
+// One processor always stays free, and a collection's signal ends the wait.
+func pollBriefly(events *[2]unix.PollFd) (ready int, err error) {
+	defer briefPollers.Add(-1)
+	if briefPollers.Add(1) >= int32(runtime.GOMAXPROCS(0)) {
+		return 0, nil
+	}
+	limit := unix.NsecToTimespec(int64(5 * time.Millisecond))
+	n, _, errno := unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(events)), uintptr(len(events)), uintptr(unsafe.Pointer(&limit)), 0, 0, 0)
+	if errno != 0 {
+		return -1, errno
+	}
+	return int(n), nil
 }
 
 func (l listener) isDeserted() bool {
