@@ -112,6 +112,6 @@ func pytestWorkload() workload {
 func goTestWorkload() workload {
 	const test = "package p\n\nimport (\n\t\"fmt\"\n\t\"testing\"\n)\n\nfunc TestPrint(t *testing.T) {\n" +
 		"\tif fmt.Sprint(%d) == \"\" {\n\t\tt.Error(\"empty\")\n\t}\n}\n"
-	files := append(numbered(8, "p%d/p_test.go", test), file{"go.mod", []byte("module example.invalid/traced\n\ngo 1.24\n")})
+	files := append(numbered(24, "p%d/p_test.go", test), file{"go.mod", []byte("module example.invalid/traced\n\ngo 1.24\n")})
 	return workload{"go", []string{"go", "test", "-count=1", "./..."}, func(string) error { return nil }, files}
 }
