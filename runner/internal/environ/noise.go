@@ -46,6 +46,7 @@ func isNoise(name string) bool {
 
 // isRunIdentifier reports whether a variable tells one CI job from the next.
 // A gate that acts on one of these is not judging the tree, and should have no inputs.
+// GITHUB_EVENT_NAME, GITHUB_BASE_REF and CI_NODE_INDEX count: tools choose by them what to check.
 func isRunIdentifier(name string) bool {
 	switch name {
 	case "GITHUB_SHA", "GITHUB_JOB", "GITHUB_ACTION", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_OUTPUT", "GITHUB_STATE",
@@ -54,8 +55,12 @@ func isRunIdentifier(name string) bool {
 		"RUNNER_NAME", "RUNNER_TEMP", "RUNNER_TOOL_CACHE", "RUNNER_TRACKING_ID", "RUNNER_WORKSPACE", "RUNNER_PERFLOG", "RUNNER_DEBUG",
 		"BUILD_ID", "BUILD_NUMBER", "BUILD_TAG", "BUILD_URL", "BUILD_DISPLAY_NAME", "EXECUTOR_NUMBER", "NODE_NAME",
 		"JENKINS_NODE_COOKIE", "JOB_COMPLETION_INDEX", "CI_REPOSITORY_URL", "CI_PROJECT_DIR", "CI_BUILDS_DIR",
-		"CI_REGISTRY_PASSWORD", "CI_DEPENDENCY_PROXY_PASSWORD", "CI_OPEN_MERGE_REQUESTS":
+		"CI_REGISTRY_PASSWORD", "CI_DEPENDENCY_PROXY_PASSWORD", "CI_OPEN_MERGE_REQUESTS",
+		"CI_TRACEPARENT", "CI_TRACESTATE", "CI_UPSTREAM_JOB_ID", "CI_UPSTREAM_PIPELINE_ID", "CI_TRIGGER_SHORT_TOKEN",
+		"CI_CONFIG_REF_URI", "CI_BUILD_NETWORK_NAME", "CI_SERVER_REVISION":
 		return true
+	case "GITLAB_ENV", "RUNNER_TEMP_PROJECT_DIR", "CI_SERVER_TLS_CA_FILE", "GITHUB_ARTIFACTS", "GITHUB_ARTIFACTS_LIST":
+		return true // paths in the job's own temporary folder
 	}
 	return hasPrefix(name,
 		"GITHUB_RUN_", "GITHUB_ACTION_", "GITHUB_ACTOR", "GITHUB_WORKFLOW", "ACTIONS_RUNNER_",
