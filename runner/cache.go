@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hyperfixer/hyperfixer/cas"
@@ -19,12 +20,14 @@ const commitEvery = 2 * time.Second
 type cache struct {
 	run       *run
 	cas       *cas.Store
-	home      func() // makes the directory that holds the store
+	server    *remoteCache // nil without one
+	overdue   atomic.Bool  // the next checkpoint is not to wait
+	home      func()       // makes the directory that holds the store
 	committed time.Time
 	troubled  sync.Once
 }
 
-func newCache(r *run) *cache {
+func newCache(ctx context.Context, r *run) *cache {
 	p := r.project
 	c := &cache{run: r, cas: cas.New(p.cacheDir, p.Config.CacheMaxSize), committed: time.Now()}
 	c.home = sync.OnceFunc(func() {
@@ -34,6 +37,7 @@ func newCache(r *run) *cache {
 			_ = p.cacheHome.create()
 		}
 	})
+	c.server = newRemoteCache(ctx, c)
 	return c
 }
 
@@ -62,7 +66,7 @@ func (c *cache) release() { c.cas.Release() }
 
 // checkpoint commits now and then during a long run.
 func (c *cache) checkpoint(ctx context.Context) {
-	if time.Since(c.committed) > commitEvery && ctx.Err() == nil {
+	if (c.overdue.Swap(false) || time.Since(c.committed) > commitEvery) && ctx.Err() == nil {
 		c.trouble(ctx, c.cas.Commit(ctx))
 		c.committed = time.Now()
 	}
@@ -71,7 +75,14 @@ func (c *cache) checkpoint(ctx context.Context) {
 // close commits even after an interrupt: what passed before it is still true.
 func (c *cache) close(ctx context.Context) {
 	ctx = context.WithoutCancel(ctx)
-	c.trouble(ctx, errors.Join(c.cas.Commit(ctx), c.cas.Close()))
+	err := c.cas.Commit(ctx)
+	c.trouble(ctx, errors.Join(err, c.abandon()))
+}
+
+// abandon ends the use of the cache without a commit.
+func (c *cache) abandon() error {
+	c.server.finish()
+	return c.cas.Close()
 }
 
 // trouble warns of the first fault. A bare ErrMiss is none.

@@ -17,7 +17,7 @@ var errNotYetBuilt = errors.New("its outputs are not known until it runs")
 func (p *Project) Explain(ctx context.Context, options Options) ([]report.Forecast, error) {
 	r := p.newRun(options)
 	plan, err := r.start(ctx)
-	defer r.cache.cas.Close()
+	defer func() { _ = r.cache.abandon() }()
 	if err != nil {
 		return nil, err
 	}
@@ -59,6 +59,10 @@ func (r *run) foresee(ctx context.Context, t *task) {
 			if t.yield(found.product()); found.restoration != nil {
 				t.forecast.Reasons = []string{"its outputs would be restored"}
 			}
+			return
+		}
+		if errors.Is(obstacle, errAsked) {
+			t.result = report.Result{}
 			return
 		}
 		t.forecast.Reasons = r.cache.differences(ctx, t, obstacle)

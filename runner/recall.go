@@ -25,6 +25,9 @@ func (c *cache) recall(ctx context.Context, t *task) {
 		return
 	}
 	found, err := c.lookUp(ctx, t)
+	if errors.Is(err, errAsked) {
+		return
+	}
 	if found != nil {
 		if err = c.replay(ctx, t, found); err == nil {
 			return
@@ -33,12 +36,15 @@ func (c *cache) recall(ctx context.Context, t *task) {
 	t.why = summarize(c.differences(ctx, t, err))
 }
 
-// lookUp changes nothing. If it finds a pass that cannot stand, the error says why.
+// lookUp commits nothing. If it finds a pass that cannot stand, the error says why.
+// On a miss it may ask the server, and then returns errAsked.
 func (c *cache) lookUp(ctx context.Context, t *task) (*hit, error) {
 	p, seen := c.match(ctx, t)
 	switch {
 	case p == nil && c.narrow(ctx, t):
 		return &hit{pass: &pass{}, observed: t.passed.observed}, nil
+	case p == nil && c.server.ask(ctx, t):
+		return nil, errAsked
 	case p == nil:
 		return nil, nil
 	case p.DurationMs > t.Gate.Timeout.Milliseconds():

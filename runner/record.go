@@ -42,8 +42,16 @@ func (p *pass) blob(place int) hashing.Digest { return p.blobs[place-1] }
 // pass returns the record under a key, or nil.
 func (c *cache) pass(ctx context.Context, key hashing.Digest) *pass {
 	record, found := c.get(ctx, key)
+	if !found {
+		return nil
+	}
+	return decodePass(record)
+}
+
+// decodePass returns nil for a malformed record.
+func decodePass(record cas.Record) *pass {
 	p := &pass{blobs: record.Blobs}
-	if !found || json.Unmarshal(record.Data, p) != nil ||
+	if json.Unmarshal(record.Data, p) != nil ||
 		min(p.Facts, p.Log, p.Outputs) < 0 || max(p.Facts, p.Log, p.Outputs) > len(p.blobs) {
 		return nil
 	}
@@ -58,7 +66,10 @@ func (c *cache) store(t *task, now *view) error {
 	c.home()
 	p := &pass{DurationMs: t.result.DurationMs, FindingsTotal: t.result.FindingsTotal}
 	if t.Gate.Outputs != nil {
-		blobs, err := t.site(now).Save(c.cas.PutBlob)
+		site := t.site(now)
+		// Held leaves the store unlocked, if it was.
+		site.Held = func(b []hashing.Digest) map[hashing.Digest]bool { return c.cas.Held(context.Background(), b) }
+		blobs, err := site.Save(c.cas.PutBlob)
 		if err != nil {
 			return err
 		}
@@ -75,9 +86,11 @@ func (c *cache) store(t *task, now *view) error {
 		data, err = json.Marshal(p)
 	}
 	if err == nil {
-		c.cas.Put(t.final, cas.Record{Data: data, Blobs: p.blobs})
-		c.addVariant(t)
+		record := cas.Record{Data: data, Blobs: p.blobs}
+		c.cas.Put(t.final, record)
+		c.addVariant(t, variant{t.observed.thoroughness, t.observed.set, t.final})
 		c.setLastPass(t.Gate, t.key)
+		c.server.share(t, record)
 	}
 	c.trouble(context.Background(), err)
 	return nil

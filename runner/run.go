@@ -37,6 +37,8 @@ type Options struct {
 	Rev string
 	// NoCache reads nothing from the cache and stores no pass.
 	NoCache bool
+	// RemoteWrite uploads new passes to the remote cache, as HYPERFIXER_REMOTE_WRITE=1 in Env does.
+	RemoteWrite bool
 	// NoFailFast runs costlier gates after a failure too.
 	NoFailFast bool
 	// Wait waits for a run in progress, where the default is to be refused.
@@ -122,7 +124,7 @@ func (r *run) start(ctx context.Context) (*graph.Plan, error) {
 	r.logs = newLogs(r.project.shown())
 	r.sets = newSets(r.project.shown())
 	r.history = newHistory(r.project)
-	r.cache = newCache(r)
+	r.cache = newCache(ctx, r)
 	r.decide = r.cache.recall
 	r.lastPasses = sync.OnceValue(func() map[string]string { return passesIn(r.project) })
 	r.forgetChanges(ctx)

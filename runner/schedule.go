@@ -103,6 +103,7 @@ func (s *scheduler) admit(ctx context.Context, wave []*task, halted bool) {
 			})
 		}
 	})
+	s.cache.awaitRemote(ctx, v)
 	queued := len(s.queue)
 	for _, t := range wave {
 		if t.settled() {

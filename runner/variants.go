@@ -40,9 +40,8 @@ func (c *cache) variants(ctx context.Context, key hashing.Digest) (variants []va
 	return variants
 }
 
-// addVariant makes the task's pass reachable from its declared key.
-func (c *cache) addVariant(t *task) {
-	latest := variant{t.observed.thoroughness, t.observed.set, t.final}
+// addVariant makes a pass reachable from the task's declared key.
+func (c *cache) addVariant(t *task, latest variant) {
 	earlier := slices.DeleteFunc(t.variants, func(v variant) bool { return v.pass == latest.pass })
 	var data []byte
 	for _, v := range append([]variant{latest}, earlier[:min(len(earlier), maxVariants-1)]...) {

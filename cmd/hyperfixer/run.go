@@ -58,17 +58,18 @@ type changeFlags struct {
 type runCommand struct {
 	selectionFlags
 	changeFlags
-	Shard      *string `placeholder:"I/N" help:"Take share I of N, from 1, of the gates. merge joins the verdicts."`
-	Staged     bool    `xor:"content" help:"Verify what the next commit would hold, not the working tree."`
-	Rev        *string `xor:"content" placeholder:"COMMIT" help:"Verify this commit, not the working tree."`
-	JSON       bool    `name:"json" help:"Print the verdict as JSON, and nothing else."`
-	Quiet      bool    `short:"q" help:"Print no report."`
-	Verbose    bool    `short:"v" help:"Print the gates' output as it comes, and a line for every gate."`
-	Trace      string  `placeholder:"FILE" help:"Write a Chrome trace of the run."`
-	NoCache    bool    `help:"Read nothing from the cache, and store no pass."`
-	NoFailFast bool    `help:"Run costlier gates after a failure too."`
-	Jobs       *int    `short:"j" placeholder:"N" help:"Run at most N commands at once (default: the CPU count, at least 4)."`
-	Wait       bool    `help:"Wait for a run in progress."`
+	Shard       *string `placeholder:"I/N" help:"Take share I of N, from 1, of the gates. merge joins the verdicts."`
+	Staged      bool    `xor:"content" help:"Verify what the next commit would hold, not the working tree."`
+	Rev         *string `xor:"content" placeholder:"COMMIT" help:"Verify this commit, not the working tree."`
+	JSON        bool    `name:"json" help:"Print the verdict as JSON, and nothing else."`
+	Quiet       bool    `short:"q" help:"Print no report."`
+	Verbose     bool    `short:"v" help:"Print the gates' output as it comes, and a line for every gate."`
+	Trace       string  `placeholder:"FILE" help:"Write a Chrome trace of the run."`
+	NoCache     bool    `help:"Read nothing from the cache, and store no pass."`
+	RemoteWrite bool    `help:"Upload new passes to the remote cache."`
+	NoFailFast  bool    `help:"Run costlier gates after a failure too."`
+	Jobs        *int    `short:"j" placeholder:"N" help:"Run at most N commands at once (default: the CPU count, at least 4)."`
+	Wait        bool    `help:"Wait for a run in progress."`
 	reportFlags
 	locationFlags
 }
@@ -100,7 +101,7 @@ func (c *runCommand) verify(fix bool) int {
 	out := console.New(console.Options{JSON: c.JSON, Quiet: c.Quiet, Verbose: c.Verbose})
 	options := runner.Options{
 		Only: c.only(), MaxCost: c.MaxCost, Fix: fix, Changed: c.Changed, Since: c.Since, Staged: c.Staged,
-		NoCache: c.NoCache, NoFailFast: c.NoFailFast, Wait: c.Wait, Stream: c.Verbose, OnEvent: out.Event,
+		NoCache: c.NoCache, RemoteWrite: c.RemoteWrite, NoFailFast: c.NoFailFast, Wait: c.Wait, Stream: c.Verbose, OnEvent: out.Event,
 	}
 	if c.Rev != nil {
 		options.Rev = *c.Rev

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"time"
@@ -41,7 +42,9 @@ type Config struct {
 	IgnoreEnv []string
 	// CacheMaxSize is in bytes.
 	CacheMaxSize int64
-	Graph        *graph.Graph
+	// CacheRemote is the remote cache, or nil. It has no credentials.
+	CacheRemote *url.URL
+	Graph       *graph.Graph
 }
 
 // Find returns the absolute path of the config in dir or in the nearest

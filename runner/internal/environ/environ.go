@@ -20,6 +20,7 @@ type Variable struct{ Name, Value string }
 type Env struct {
 	variables []Variable // sorted by name
 	own       map[string]string
+	withheld  map[string]string
 	settings  *Settings
 }
 
@@ -39,13 +40,17 @@ func (s *Settings) top() string { return s.Places[len(s.Places)-1] }
 // New returns the environment that gates inherit from entries of the form NAME=VALUE.
 func New(entries []string, settings *Settings) *Env {
 	values := make(map[string]string, len(entries))
+	withheld := map[string]string{}
 	for _, entry := range entries {
+		switch name, value, _ := strings.Cut(entry, "="); {
+		case hasPrefix(canonical(name), remotePrefix):
+			withheld[canonical(name)] = value
 		// A hook's git variables would aim a gate's own git at the user's repository.
-		if name, value, _ := strings.Cut(entry, "="); name != "" && !git.IsRepoVariable(name) {
+		case name != "" && !git.IsRepoVariable(name):
 			values[canonical(name)] = value
 		}
 	}
-	return &Env{variables: sorted(values), settings: settings}
+	return &Env{variables: sorted(values), withheld: withheld, settings: settings}
 }
 
 // With returns the environment with a gate's own variables set.
@@ -53,7 +58,7 @@ func (e *Env) With(own map[string]string) *Env {
 	if len(own) == 0 {
 		return e
 	}
-	with := &Env{own: make(map[string]string, len(own)), settings: e.settings}
+	with := &Env{own: make(map[string]string, len(own)), withheld: e.withheld, settings: e.settings}
 	values := make(map[string]string, len(e.variables)+len(own))
 	for _, v := range e.variables {
 		values[v.Name] = v.Value

@@ -28,6 +28,9 @@ func (e *Env) Masks(others []Variable) (all, long *rewrite.Table) {
 			pairs = append(pairs, rewrite.Pair{Old: secret, New: mask})
 		}
 	}
+	for _, secret := range e.withheldSecrets() {
+		hide(secret, shortestSecret)
+	}
 	for _, v := range slices.Concat(e.variables, others) {
 		if shortest := shortestSecretOf(v.Name); shortest > 0 {
 			hide(v.Value, shortest)
@@ -83,6 +86,7 @@ func isSetting(value string) bool {
 // variables' values cannot be brought back, and are masked unless plainly harmless.
 func (e *Env) Marks() (store, restore *rewrite.Table) {
 	var forth, back []rewrite.Pair
+	masks, _ := e.Masks(nil) // or a record from a server could name a secret's mark
 	for i, place := range e.settings.Places {
 		if len(place) > 1 {
 			forth = append(forth, rewrite.Pair{Old: place, New: placeMark(i)})
@@ -94,7 +98,7 @@ func (e *Env) Marks() (store, restore *rewrite.Table) {
 		case len(v.Value) < shortestValue:
 		case e.isKeyed(v.Name):
 			forth = append(forth, rewrite.Pair{Old: v.Value, New: mark})
-			back = append(back, rewrite.Pair{Old: mark, New: v.Value})
+			back = append(back, rewrite.Pair{Old: mark, New: masks.String(v.Value)})
 		case e.isIgnored(v.Name) || len(v.Value) >= shortestLong && !filepath.IsAbs(v.Value) && !strings.HasPrefix(v.Name, "npm_"):
 			forth = append(forth, rewrite.Pair{Old: v.Value, New: mask})
 		}
