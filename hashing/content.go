@@ -50,9 +50,13 @@ func (s *Snapshot) refresh(f *folder, h *handle, members []member) {
 				continue
 			}
 			err := openErr
+			watched := s.Monitor == nil || f.lone || s.Monitor.WatchFile(f.path, m.name)
 			if err == nil && !s.unchanged(dir, m.entry) {
 				err = s.read(f, dir, m.entry)
 				learnt = learnt || m.vouched
+			}
+			if !f.lone && (!watched || m.linked || err != nil) {
+				s.distrust(f.path, m.name)
 			}
 			if m.current = err == nil; err != nil {
 				m.node = s.unreadable(join(f.directory(), m.name), err)
@@ -69,6 +73,7 @@ func (s *Snapshot) unchanged(dir descriptor, e *entry) bool {
 		return false
 	}
 	now, err := s.stamped(dir.stat(e.name))
+	e.linked = now.linked
 	return err == nil && now.stamp == e.stamp
 }
 
@@ -100,7 +105,7 @@ func (s *Snapshot) read(f *folder, dir descriptor, e *entry) error {
 	if f.device != clock.device && before != after {
 		return errChanging
 	}
-	e.stamp, e.vouched = after.stamp, clock.vouches(after)
+	e.stamp, e.vouched, e.linked = after.stamp, clock.vouches(after), after.linked
 	return nil
 }
 

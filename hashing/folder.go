@@ -16,6 +16,7 @@ type folder struct {
 	lone bool // path is that of its only entry
 
 	listOnce sync.Once
+	listed   atomic.Bool
 	listErr  error
 	stamp    stamp
 	device   uint64
@@ -42,6 +43,7 @@ type entry struct {
 	digest  Digest
 	kind    kind
 	vouched bool // an equal stamp proves an equal digest
+	linked  bool
 	current bool // checked against the disk by this snapshot
 }
 
@@ -117,9 +119,14 @@ func (s *Snapshot) folder(h *handle) *folder {
 	f := s.folders.Get(h.path)
 	f.listOnce.Do(func() {
 		f.path = h.path
-		if f.listErr = s.list(f, h); f.listErr != nil {
+		watched := s.Monitor == nil || s.Monitor.WatchDirectory(f.path) // before it is listed
+		if f.listErr = s.list(f, h); !watched || f.listErr != nil {
+			s.distrust(f.path, "")
+		}
+		if f.listErr != nil {
 			f.entries = nil
 		}
+		f.listed.Store(true)
 	})
 	return f
 }

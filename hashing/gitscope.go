@@ -3,7 +3,6 @@ package hashing
 import (
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/hyperfixer/hyperfixer/internal/git"
 	"github.com/hyperfixer/hyperfixer/internal/paths"
@@ -90,7 +89,7 @@ func (s *Snapshot) scope(f *folder, h *handle) *gitScope {
 func (s *Snapshot) inheritedScope(f *folder) *gitScope {
 	if f.has(".git") {
 		if repo := git.At(f.path); repo != nil {
-			return &gitScope{tracks: s.tracker(repo), ignore: repo.Excludes()}
+			return s.repositoryScope(repo)
 		}
 	}
 	if f.path == s.top || !paths.Within(s.top, f.path) {
@@ -100,35 +99,5 @@ func (s *Snapshot) inheritedScope(f *folder) *gitScope {
 	return &gitScope{
 		tracks: parent.tracks, path: parent.below(name), ignore: parent.ignore,
 		ignored: parent.ignored || parent.rules.Ignores(name, true),
-	}
-}
-
-// trackedFiles is a repository's index, kept between snapshots while its stamp holds.
-type trackedFiles struct {
-	mu    sync.Mutex
-	stamp stamp
-	files *git.Tracked
-}
-
-// tracker reads the repository's index on first need. If it cannot be read,
-// anything may be tracked.
-func (s *Snapshot) tracker(repo *git.Repo) func(string) bool {
-	load := sync.OnceValue(func() *git.Tracked {
-		t := s.tracked.Get(repo.GitDir)
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		// git replaces its index by renaming, so a new one has a new stamp.
-		if now, _ := statPath(filepath.Join(repo.GitDir, "index")); t.files == nil || now.stamp != t.stamp {
-			files, err := repo.Tracked()
-			if err != nil {
-				return nil
-			}
-			t.stamp, t.files = now.stamp, files
-		}
-		return t.files
-	})
-	return func(path string) bool {
-		files := load()
-		return files == nil || files.Has(path)
 	}
 }

@@ -29,7 +29,8 @@ type index struct {
 	mu      sync.Mutex
 	records map[string]*record
 	noted   map[*folder]struct{} // hold news that is in no record yet
-	size    int                  // of the file; 0 if it cannot be appended to
+	dirty   bool
+	size    int // of the file; 0 if it cannot be appended to
 }
 
 type record struct {
@@ -114,7 +115,7 @@ func (x *index) absorb(each func(n int, do func(int))) {
 		f.mu.Unlock()
 		x.mu.Lock()
 		if old := x.records[f.path]; old == nil || !bytes.Equal(old.frame, frame) {
-			x.records[f.path] = &record{frame: frame, used: true, unsaved: true}
+			x.records[f.path], x.dirty = &record{frame: frame, used: true, unsaved: true}, true
 		}
 		x.mu.Unlock()
 	})
@@ -123,15 +124,16 @@ func (x *index) absorb(each func(n int, do func(int))) {
 func (x *index) save() error {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	if !x.dirty {
+		return nil
+	}
+	x.dirty = false
 	live, fresh := 0, 0
 	for _, r := range x.records {
 		live += len(r.frame)
 		if r.unsaved {
 			fresh += len(r.frame)
 		}
-	}
-	if fresh == 0 {
-		return nil
 	}
 	const slack = 16 << 10 // spares a small index a rewrite every few edits
 	if x.size > 0 && x.size+fresh < live+live/8+slack && x.append(fresh) == nil {

@@ -46,7 +46,7 @@ func TestClockVouchesOnlyForOlderStamps(t *testing.T) {
 		{now - 1, now - 1, 1, true}, {now, now - 1, 1, false}, {now - 1, now, 1, false},
 		{now - 2*second, now - 2*second, 2, false}, {now - 4*second, now - 4*second, 2, true},
 	} {
-		if got := (clock{now, 1}).vouches(status{stamp{mtime: c.mtime, ctime: c.ctime}, c.device}); got != c.want {
+		if got := (clock{now, 1}).vouches(status{stamp{mtime: c.mtime, ctime: c.ctime}, c.device, false}); got != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}

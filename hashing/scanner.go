@@ -28,16 +28,19 @@ type Options struct {
 	Index string
 	// Private lists directories that wildcards do not enter.
 	Private []string
+	// Monitor is optional, and must be set before the first snapshot.
+	Monitor Monitor
 }
 
 // Scanner takes snapshots of one project. It is safe for concurrent use.
 type Scanner struct {
 	Options
-	top     string // the repository's top, or else Root
-	index   func() *index
-	workers errgroup.Group
-	tracked memo.Slots[string, trackedFiles]
-	reads   atomic.Int64
+	top          string // the repository's top, or else Root
+	index        func() *index
+	workers      errgroup.Group
+	repositories memo.Slots[string, repository]
+	succession   succession
+	reads        atomic.Int64
 	// restamp lets tests stand in for a filesystem with a coarse clock.
 	restamp func(*stamp)
 }

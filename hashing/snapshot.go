@@ -31,7 +31,11 @@ type Snapshot struct {
 // Snapshot starts a new view.
 func (s *Scanner) Snapshot(ctx context.Context) *Snapshot {
 	s.index().absorb(s.Each)
-	return &Snapshot{Scanner: s, ctx: ctx, clock: sync.OnceValue(s.readClock)}
+	snapshot := &Snapshot{Scanner: s, ctx: ctx, clock: sync.OnceValue(s.readClock)}
+	if s.Monitor != nil {
+		s.inherit(snapshot)
+	}
+	return snapshot
 }
 
 // Resolve returns the real path of a directory, given with slashes from the root.

@@ -31,6 +31,7 @@ func (s stamp) executable() bool { return s.permissions&0o100 != 0 }
 type status struct {
 	stamp
 	device uint64
+	linked bool // it has another name, through which it may be written
 }
 
 // foreignMargin covers the tick of another filesystem than the clock's. FAT's

@@ -68,7 +68,7 @@ func statusOf(st *unix.Stat_t) status {
 	case unix.S_IFLNK:
 		kind = symlink
 	}
-	return status{device: uint64(st.Dev), stamp: stamp{
+	return status{device: uint64(st.Dev), linked: kind != directory && st.Nlink > 1, stamp: stamp{
 		size: st.Size, mtime: st.Mtim.Nano(), ctime: st.Ctim.Nano(),
 		inode: st.Ino, permissions: uint16(st.Mode & 0o7777), kind: kind,
 	}}

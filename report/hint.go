@@ -154,7 +154,7 @@ func whyIdle(run Run) string {
 	case run.ChangedOnly && slices.ContainsFunc(results, func(r Result) bool { return r.Reason == NoFiles }):
 		return "nothing changed that they check; run without --changed"
 	case len(results) > 0:
-		return fmt.Sprintf("every gate was skipped (%s: %s)", results[0].Gate, plain.Line(results[0].completed().Note))
+		return fmt.Sprintf("every gate was skipped (%s: %s)", results[0].Gate, plain.Line(results[0].Completed().Note))
 	case len(run.Filtered) > 0 && run.ChangedOnly:
 		return "nothing changed that affects a selected gate"
 	case len(run.Filtered) > 0:

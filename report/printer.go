@@ -40,7 +40,7 @@ type Printer struct {
 // Gate prints a gate's line and, if it went wrong, its first findings or the
 // end of its output.
 func (p Printer) Gate(r Result) {
-	r = r.completed()
+	r = r.Completed()
 	var details string
 	if r.Status != Skip {
 		details = " (" + strconv.FormatInt(r.DurationMs, 10) + "ms)"

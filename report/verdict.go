@@ -79,7 +79,7 @@ func New(run Run) *Verdict {
 			v.FilteredGates = append(v.FilteredGates, result.Gate)
 			continue
 		}
-		v.Gates = append(v.Gates, result.completed())
+		v.Gates = append(v.Gates, result.Completed())
 		if v.InputsCheck != Declared && result.InputsCheck != "" {
 			v.InputsCheck = result.InputsCheck
 		}
@@ -155,8 +155,8 @@ func checkStatuses(results []Result) error {
 	return nil
 }
 
-// completed fills in the fields that follow from the others.
-func (r Result) completed() Result {
+// Completed fills in the fields that follow from the others.
+func (r Result) Completed() Result {
 	m := r.Reason.meaning()
 	if r.Status == "" {
 		r.Status = m.status

@@ -108,7 +108,7 @@ func TestResultsAreCompleted(t *testing.T) {
 	if !got.Cached || got.DurationMs != 0 || got.Note != "cache hit, x, 3 more findings not recorded" || got.OutputTail != strings.Repeat("é", 4000) {
 		t.Errorf("got %+v", got)
 	}
-	if again := got.completed(); again.Note != got.Note {
+	if again := got.Completed(); again.Note != got.Note {
 		t.Errorf("completed twice, the note is %q", again.Note)
 	}
 	if run.Results[0].DurationMs != 9 {

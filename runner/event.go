@@ -34,6 +34,9 @@ type Started struct{ Gate string }
 // Finished gives a gate's result, whether it ran, was cached or was skipped.
 type Finished struct{ Result report.Result }
 
+// Verified gives the verdict of a run that Watch started.
+type Verified struct{ Verdict *report.Verdict }
+
 // Warning reports trouble that does not change the verdict, such as a cache
 // that cannot be written.
 type Warning struct{ Err error }
@@ -44,6 +47,7 @@ func (Output) event()   {}
 func (Fixed) event()    {}
 func (Started) event()  {}
 func (Finished) event() {}
+func (Verified) event() {}
 func (Warning) event()  {}
 
 func (r *run) emit(event Event) {

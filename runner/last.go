@@ -50,6 +50,12 @@ func (s Standing) ExitCode() int { return s.Brief(false).ExitCode }
 // Last reads the last verdict and checks it against the tree. It runs nothing
 // and waits for nobody.
 func (p *Project) Last(ctx context.Context) (Standing, error) {
+	if c := p.callWatcher(); c != nil {
+		defer c.hangUp()
+		if last := c.ask(ctx, p, nil, nil); last != nil && last.Standing != nil {
+			return *last.Standing, nil
+		}
+	}
 	views := newViews(ctx, p, nil)
 	verdict, err := p.lastVerdict()
 	if err != nil {
@@ -59,16 +65,20 @@ func (p *Project) Last(ctx context.Context) (Standing, error) {
 	if standing.Stale || verdict.InputsFingerprint == "" && !verdict.OK {
 		return standing, nil
 	}
-	ran := make(map[string]*hashing.Digest, len(verdict.Gates))
-	for _, result := range verdict.Gates {
-		ran[result.Gate] = nil
-	}
-	standing.Stale = views.current().fingerprintWith(verdict.ChangedOnly, ran) != verdict.InputsFingerprint ||
-		!newSets(p).hold(views.current(), verdict.Gates)
+	standing.Stale = views.current().isStale(verdict)
 	standing.Aged = time.Since(verdict.GeneratedAt.Time) > trustedFor &&
 		slices.ContainsFunc(verdict.Gates, func(r report.Result) bool { return r.Key == "" && r.Status != report.Skip })
 	_ = views.save() // it only spares the next run some reading
 	return standing, ctx.Err()
+}
+
+// isStale reports whether anything that the verdict covers has changed.
+func (v *view) isStale(verdict *report.Verdict) bool {
+	ran := make(map[string]*hashing.Digest, len(verdict.Gates))
+	for _, result := range verdict.Gates {
+		ran[result.Gate] = nil
+	}
+	return v.fingerprintWith(verdict.ChangedOnly, ran) != verdict.InputsFingerprint || !newSets(v.project).hold(v, verdict.Gates)
 }
 
 func (p *Project) lastVerdict() (*report.Verdict, error) {

@@ -22,6 +22,7 @@ const (
 	indexName   = "index"
 	lockName    = "lock"
 	setsName    = "observed"
+	watchName   = "watch"
 	logsName    = "logs"
 )
 
@@ -67,7 +68,9 @@ func (o outDir) isShared() (shared bool, err error) {
 		switch name := entry.Name(); name {
 		case indexName, historyName:
 			ours = `^(hyperfixer index|\{"gateHistory")`
-		case lockName:
+		case watchName:
+			ours = `hyperfixer-watch-`
+		case lockName, watchName + ".lock":
 			ours = `^(\s*\d*\s*$|\{"pid")`
 		case report.FileName:
 			ours = `^\{\s*"(schemaVersion|ok)"`

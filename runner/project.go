@@ -42,6 +42,8 @@ type Project struct {
 	// Detected is set if there is no config file, and Config is what init would write.
 	Detected *detect.Draft
 
+	at       Location  // with an absolute Dir
+	resident *resident // set in a watcher
 	repo     *git.Repo
 	out      outDir
 	cacheDir string
@@ -118,7 +120,10 @@ func (at Location) project(cfg *config.Config) (*Project, error) {
 	if err != nil {
 		return nil, fmt.Errorf("locate the project: %w", err)
 	}
-	p := &Project{Root: root, Config: cfg, repo: git.Find(root)}
+	p := &Project{Root: root, Config: cfg, repo: git.Find(root), at: at}
+	if p.at.Dir, err = filepath.Abs(at.Dir); err != nil {
+		return nil, err
+	}
 	out := paths.From(root, cfg.OutDir)
 	if at.OutDir != "" {
 		if out, err = at.absolute(at.OutDir); err != nil {

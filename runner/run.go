@@ -46,11 +46,11 @@ type Options struct {
 	// Jobs is how many commands run at once: by default the CPU count, at least 4.
 	Jobs int
 	// Env is the environment that gates inherit; by default this process's.
-	Env []string
+	Env []string `json:"-"`
 	// Stream asks for Output events.
 	Stream bool
 	// OnEvent hears of the run's progress.
-	OnEvent func(Event)
+	OnEvent func(Event) `json:"-"`
 }
 
 // run is what the stages of one run share.
@@ -71,6 +71,11 @@ type run struct {
 	unfinished sync.Once
 	admit      func() // if set, is called before the first command
 
+	// background is set on a run that a watcher started by itself. It holds no
+	// lock, and leaves the verdict and the logs of others alone.
+	background bool
+	deciding   *sync.RWMutex
+
 	emitting sync.Mutex
 	warned   map[string]bool
 }
@@ -79,7 +84,11 @@ type run struct {
 // out dir. Whatever goes wrong is in the verdict. When ctx ends, the commands
 // are stopped and the verdict is red.
 func (p *Project) Run(ctx context.Context, options Options) *report.Verdict {
-	return p.newRun(options).lockAndVerify(ctx)
+	r := p.newRun(options)
+	if c := p.callWatcher(); c != nil {
+		return r.throughWatcher(ctx, c)
+	}
+	return r.lockAndVerify(ctx)
 }
 
 func (p *Project) newRun(options Options) *run {
@@ -166,10 +175,17 @@ func (r *run) verify(ctx context.Context) *report.Verdict {
 	if summary.Interrupted = ctx.Err() != nil; summary.Interrupted {
 		summary.Fingerprint = ""
 	}
-	r.logs.keepOnly(summary.Results)
-	r.sets.keepOnly(summary.Results)
+	if !r.background {
+		r.tidy(summary.Results)
+	}
 	r.warn(errors.Join(r.views.save(), r.history.save()))
 	return report.New(summary)
+}
+
+// tidy removes the files that only earlier verdicts refer to.
+func (r *run) tidy(results []report.Result) {
+	r.logs.keepOnly(results)
+	r.sets.keepOnly(results)
 }
 
 // beforeCommand leaves a red verdict on disk, in case this run is killed or asked about.
@@ -179,7 +195,9 @@ func (r *run) beforeCommand() {
 			r.admit()
 		}
 		r.lastPasses() // while the last verdict is there to read
-		r.warn(r.project.out.record(report.Unfinished()))
+		if !r.background {
+			r.warn(r.project.out.record(report.Unfinished()))
+		}
 	})
 }
 

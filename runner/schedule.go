@@ -86,6 +86,10 @@ func (s *scheduler) runGroup(ctx context.Context, group []*task) {
 // admit settles those of a wave that need no command, and queues the others.
 // They are all keyed on one view, before any of them runs.
 func (s *scheduler) admit(ctx context.Context, wave []*task, halted bool) {
+	if s.deciding != nil {
+		s.deciding.RLock()
+		defer s.deciding.RUnlock()
+	}
 	v := s.views.current()
 	v.Each(len(wave), func(i int) {
 		t := wave[i]
@@ -127,7 +131,13 @@ func (s *scheduler) launch(ctx context.Context) {
 		s.beforeCommand()
 		s.emit(Started{t.Gate.Name})
 		go func() {
-			t.guarded(func() { s.perform(ctx, t) })
+			t.guarded(func() {
+				if resident := s.project.resident; resident != nil {
+					resident.flights.perform(ctx, s.run, t)
+				} else {
+					s.perform(ctx, t)
+				}
+			})
 			s.done <- t
 		}()
 	}

@@ -42,7 +42,12 @@ type views struct {
 }
 
 func newViews(ctx context.Context, p *Project, inherited []string) *views {
-	v := &views{ctx: ctx, project: p, scanner: p.scanner()}
+	v := &views{ctx: ctx, project: p}
+	if p.resident != nil {
+		v.ctx, v.scanner = p.resident.ctx, p.resident.scanner
+	} else {
+		v.scanner = p.scanner()
+	}
 	settings := &environ.Settings{Ignore: p.Config.IgnoreEnv, Places: []string{p.shown().Root, p.shown().top()}}
 	if p.origin != nil {
 		settings.Copy = p.top()

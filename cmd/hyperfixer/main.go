@@ -39,6 +39,7 @@ func commands() []command {
 	return []command{
 		{"run", "Run the gates in cost order and write the verdict.", &runCommand{}},
 		{"fix", "Run every gate's fixCommand, then verify.", &fixCommand{}},
+		{"watch", "Verify after each edit, and answer run and hint from what it knows.", &watchCommand{}},
 		{"merge", "Join the verdicts of shards into one.", &mergeCommand{}},
 		{"hint", "Print the first thing to fix, from the last verdict.", &hintCommand{}},
 		{"log", "Print a gate's full output from the last run.", &logCommand{}},

@@ -1,7 +1,10 @@
 // Package memo keeps one value for each key, for concurrent callers.
 package memo
 
-import "sync"
+import (
+	"maps"
+	"sync"
+)
 
 // Slots hands out one value for each key, zero at first. The zero Slots is ready to use.
 type Slots[K comparable, V any] struct {
@@ -37,4 +40,18 @@ func (t *Table[K, V]) Get(key K, compute func() V) V {
 	slot := t.slots.Get(key)
 	slot.once.Do(func() { slot.value = compute() })
 	return slot.value
+}
+
+// Clone returns the values so far.
+func (s *Slots[K, V]) Clone() map[K]*V {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return maps.Clone(s.values)
+}
+
+// Adopt replaces the values.
+func (s *Slots[K, V]) Adopt(values map[K]*V) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.values = values
 }

@@ -106,10 +106,7 @@ func (c *Console) Replay(results []report.Result) {
 func (c *Console) Verdict(v *report.Verdict) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.frames != nil {
-		c.frames.Stop()
-		c.frames = nil
-	}
+	c.stopFrames()
 	if c.folder != nil {
 		c.folder.Flush()
 	}
@@ -125,6 +122,21 @@ func (c *Console) Verdict(v *report.Verdict) {
 	}
 	if OnGitHub() {
 		c.tellGitHub(v)
+	}
+}
+
+// Abandon ends the report of a run that will have no verdict.
+func (c *Console) Abandon() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.stopFrames()
+	c.screen.show("")
+}
+
+func (c *Console) stopFrames() {
+	if c.frames != nil {
+		c.frames.Stop()
+		c.frames = nil
 	}
 }
 
