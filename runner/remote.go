@@ -87,6 +87,10 @@ func (s *remoteCache) ask(ctx context.Context, t *task) bool {
 	return true
 }
 
+// gathers reports whether ready tasks should wait for more to join their wave.
+// While every job has work, a round trip for each would only hold that work up.
+func (s *remoteCache) gathers(busy bool) bool { return busy && s != nil && len(s.asked) > 0 }
+
 // awaitRemote waits for a wave's look-ups, and decides their tasks again.
 func (c *cache) awaitRemote(ctx context.Context, v *view) {
 	s := c.server

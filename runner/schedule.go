@@ -67,7 +67,7 @@ func (s *scheduler) runGroup(ctx context.Context, group []*task) {
 		}
 	}
 	for {
-		for len(s.ready) > 0 {
+		for len(s.ready) > 0 && !s.cache.server.gathers(len(s.queue)+s.running >= s.Jobs) {
 			wave := s.ready
 			s.ready = nil
 			s.admit(ctx, wave, halted)

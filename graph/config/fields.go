@@ -23,7 +23,7 @@ func cacheFields() []field[document] {
 	return []field[document]{
 		{"maxSize", false, byteSize, `The size that the cache is trimmed to: bytes, or a string such as "500MB". The default is 2 GB.`,
 			func(d *decoder, n node, c *document) { c.CacheMaxSize = d.size(n) }},
-		{"remote", false, nonEmptyText, "The URL of a server that speaks Bazel's HTTP cache protocol, without credentials.",
+		{"remote", false, httpURL, "The URL of a server that speaks Bazel's HTTP cache protocol, without credentials.",
 			func(d *decoder, n node, c *document) { c.CacheRemote = d.remote(n) }},
 	}
 }

@@ -25,6 +25,7 @@ const (
 	parserName
 	recipeName
 	byteSize
+	httpURL
 	cacheObject
 	gateList
 )
@@ -40,6 +41,7 @@ type schema struct {
 	ExclusiveMinimum *int               `json:"exclusiveMinimum,omitempty"`
 	Minimum          int                `json:"minimum,omitempty"`
 	MinLength        int                `json:"minLength,omitempty"`
+	Pattern          string             `json:"pattern,omitempty"`
 	MinItems         int                `json:"minItems,omitempty"`
 	Items            *schema            `json:"items,omitempty"`
 	Required         []string           `json:"required,omitempty"`
@@ -97,6 +99,8 @@ func (t valueType) schema() *schema {
 		return &schema{Enum: parsers.Names()}
 	case recipeName:
 		return &schema{Enum: detect.Recipes()}
+	case httpURL:
+		return &schema{Type: "string", Pattern: `^https?://[^@?#]+$`}
 	case byteSize:
 		return &schema{AnyOf: []*schema{{Type: "number", Minimum: 1}, nonEmptyText.schema()}}
 	case cacheObject:

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,9 @@ import (
 
 // accepts is a validator for the keywords that the schema uses on values.
 func (s *schema) accepts(v gjson.Result) bool {
+	if !regexp.MustCompile(s.Pattern).MatchString(v.Str) {
+		return false
+	}
 	switch s.Type {
 	case "boolean":
 		return v.IsBool()
