@@ -63,7 +63,9 @@ type pack struct {
 
 func (p *pack) path() string { return "cas/" + hex.EncodeToString(p.sha256[:]) }
 
-func address(key hashing.Digest) hashing.Digest { return hashing.Sum(append([]byte(format), key[:]...)) }
+func address(key hashing.Digest) hashing.Digest {
+	return hashing.Sum(append([]byte(format), key[:]...))
+}
 
 // seal binds a payload to its key. Without a secret there is no signature.
 func seal(key hashing.Digest, payload, secret []byte) (checksum, signature []byte) {
