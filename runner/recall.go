@@ -101,7 +101,7 @@ func (c *cache) replay(ctx context.Context, t *task, h *hit) error {
 }
 
 func (p *pass) product() hashing.Digest {
-	if p.Outputs == 0 {
+	if p.Outputs == 0 || p.LeadsOut {
 		return hashing.Digest{}
 	}
 	return p.blob(p.Outputs)

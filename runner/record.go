@@ -28,6 +28,9 @@ type pass struct {
 	Log     int `json:"log,omitempty"`
 	Outputs int `json:"outputs,omitempty"`
 
+	// LeadsOut is set if a link among the outputs leads elsewhere.
+	LeadsOut bool `json:"leadsOut,omitempty"`
+
 	blobs []hashing.Digest
 }
 
@@ -73,7 +76,7 @@ func (c *cache) store(t *task, now *view) error {
 		if err != nil {
 			return err
 		}
-		p.Outputs = p.add(blobs...)
+		p.Outputs, p.LeadsOut = p.add(blobs...), site.LeadsOut()
 	}
 	blob, err := c.cas.PutBlob(bytes.NewReader(append(t.facts(), now.observedFacts(t.set)...).Encode()))
 	p.Facts = p.add(blob)

@@ -59,6 +59,8 @@ func isRunIdentifier(name string) bool {
 		"CI_TRACEPARENT", "CI_TRACESTATE", "CI_UPSTREAM_JOB_ID", "CI_UPSTREAM_PIPELINE_ID", "CI_TRIGGER_SHORT_TOKEN",
 		"CI_CONFIG_REF_URI", "CI_BUILD_NETWORK_NAME", "CI_SERVER_REVISION":
 		return true
+	case "CI_JOB_IMAGE", "CI_MERGE_REQUEST_DIFF_BASE_SHA":
+		return false // these decide what runs, and what it checks
 	case "GITLAB_ENV", "RUNNER_TEMP_PROJECT_DIR", "CI_SERVER_TLS_CA_FILE", "GITHUB_ARTIFACTS", "GITHUB_ARTIFACTS_LIST":
 		return true // paths in the job's own temporary folder
 	}

@@ -72,3 +72,18 @@ func first(errs []error) error {
 	}
 	return nil
 }
+
+// LeadsOut reports whether a link among the outputs leads to something that is
+// not. Their listing then does not say all that a dependent will find there.
+func (s Site) LeadsOut() bool {
+	for e := range s.Tree.Entries() {
+		if e.Mode != fs.ModeSymlink {
+			continue
+		}
+		target := hashing.Entry{Path: filepath.Join(filepath.Dir(e.Path), e.Target)}
+		if filepath.IsAbs(e.Target) || !s.Tree.Selects(s.Dir, target) {
+			return true
+		}
+	}
+	return false
+}
