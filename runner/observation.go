@@ -43,7 +43,7 @@ func (o observed) stamp(result *report.Result) {
 
 // executeObserved runs a cacheable task's command under the tracer. If tracing
 // may have changed how it went, it runs it again without.
-func (r *run) executeObserved(ctx context.Context, t *task) {
+func (r *run) executeObserved(ctx context.Context, t *task, also func(trace.Access)) {
 	if cause := trace.Hindrance(t.program); cause != "" {
 		t.result = r.execute(ctx, t.Gate, &t.invocation, t.Gate.Name)
 		addNote(&t.result, "not observed: "+cause)
@@ -52,7 +52,7 @@ func (r *run) executeObserved(ctx context.Context, t *task) {
 	}
 	recorder := observe.NewRecorder(r.project.top(), t.env.places())
 	recorder.Record(trace.Access{Path: t.program, Op: trace.Execute, Follow: true})
-	tracer := trace.New(recorder.Record)
+	tracer := trace.New(func(a trace.Access) { recorder.Record(a); also(a); r.project.resident.noteAccess(a) })
 	traced := t.invocation
 	traced.prepareThread = tracer.Attach
 	t.result = r.execute(ctx, t.Gate, &traced, t.Gate.Name)
@@ -70,7 +70,7 @@ func (r *run) executeObserved(ctx context.Context, t *task) {
 	default:
 		t.observed.thoroughness = complete
 	}
-	if ctx.Err() == nil {
+	if ctx.Err() == nil && t.uncacheable == nil {
 		t.uncacheable = r.conclude(t, recorder)
 	}
 }

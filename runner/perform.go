@@ -8,13 +8,16 @@ import (
 	"github.com/hyperfixer/hyperfixer/hashing"
 	"github.com/hyperfixer/hyperfixer/report"
 	"github.com/hyperfixer/hyperfixer/runner/internal/outputs"
+	"github.com/hyperfixer/hyperfixer/runner/internal/trace"
 )
 
 // perform runs a task's command, and tells the cache how it went.
 func (r *run) perform(ctx context.Context, t *task) {
 	keyed := t.uncacheable == nil
-	if keyed && !t.Gate.Unobserved {
-		r.executeObserved(ctx, t)
+	if c, inCopy := ctx.Value(confinementKey{}).(*confinement); inCopy {
+		r.executeConfined(ctx, t, c)
+	} else if keyed && !t.Gate.Unobserved {
+		r.executeObserved(ctx, t, func(trace.Access) {})
 	} else {
 		t.result = r.execute(ctx, t.Gate, &t.invocation, t.Gate.Name)
 	}
@@ -40,11 +43,10 @@ func (r *run) keep(ctx context.Context, t *task) error {
 		t.uncacheable = cmp.Or(t.heldStill(now, r.Changed), t.uncacheable)
 	}
 	if t.Gate.Outputs != nil {
-		made := t.site(now).Tree
-		if made.Doubt() != nil {
-			t.uncacheable = made.Doubt()
-		} else {
-			t.yield(hashing.Sum(outputs.Encode(made)))
+		if made := t.site(now); made.Tree.Doubt() != nil {
+			t.uncacheable = made.Tree.Doubt()
+		} else if !made.LeadsOut() {
+			t.yield(hashing.Sum(outputs.Encode(made.Tree)))
 		}
 	}
 	switch {
@@ -58,6 +60,7 @@ func (r *run) keep(ctx context.Context, t *task) error {
 
 // disown evicts what the cache believed of a task that went wrong.
 func (r *run) disown(t *task) {
+	r.cache.distrust(t.key)
 	// Passes that rest on other observed inputs have not been proved untrue.
 	if t.believed || t.variants == nil {
 		r.cache.evict(t.key)

@@ -17,6 +17,11 @@ import (
 	"github.com/hyperfixer/hyperfixer/runner/internal/checkout"
 )
 
+// maxCopyTries bounds the runs of one verification, each of which closes a way out of the copy.
+const maxCopyTries = 8
+
+var errLedOut = errors.New("installed packages lead to the working files, so the private copy is set further apart and verified again")
+
 // verifyCopy brings the private copy to the revision, and runs its project.
 func (r *run) verifyCopy(ctx context.Context, rev *revision) (verdict *report.Verdict) {
 	defer func() {
@@ -34,7 +39,19 @@ func (r *run) verifyCopy(ctx context.Context, rev *revision) (verdict *report.Ve
 	if r.Staged {
 		content.Index, content.Head = rev.index, rev.state.Head
 	}
-	if err := private.Update(ctx, content); err != nil {
+	for try := 1; ; try++ {
+		confined := &confinement{private: private}
+		verdict = r.runInCopy(context.WithValue(ctx, confinementKey{}, confined), private, content, rev)
+		if !confined.again.Load() || try == maxCopyTries || ctx.Err() != nil {
+			return verdict
+		}
+		r.warn(errLedOut)
+	}
+}
+
+func (r *run) runInCopy(ctx context.Context, private *checkout.Copy, content checkout.Content, rev *revision) *report.Verdict {
+	err := private.Update(ctx, content)
+	if err != nil {
 		return copyFailure(err)
 	}
 	options := r.Options
@@ -49,7 +66,7 @@ func (r *run) verifyCopy(ctx context.Context, rev *revision) (verdict *report.Ve
 	}
 	there, ran := project.newRun(options), false
 	there.admit = func() { ran = true }
-	verdict = there.verify(ctx)
+	verdict := there.verify(ctx)
 	r.warn(project.out.record(verdict)) // the next run here explains its misses by it
 	if !ran || !verdict.OK {
 		return verdict

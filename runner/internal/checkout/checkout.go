@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/hyperfixer/hyperfixer/internal/filelock"
 	"github.com/hyperfixer/hyperfixer/internal/git"
@@ -33,6 +34,9 @@ type Copy struct {
 	source *git.Repo
 	lock   *filelock.Lock
 	trees  []*tree // the top's, then the submodules'
+
+	closed   detours // by the last Update
+	learning sync.Mutex
 }
 
 // Open takes the copy of a work tree, waiting for any run that has it.
@@ -53,6 +57,7 @@ func (c *Copy) StateDir(name string) string { return filepath.Join(c.home, "stat
 
 // Update brings the copy to the content by difference, or else makes it anew.
 func (c *Copy) Update(ctx context.Context, content Content) error {
+	c.closed = c.readDetours()
 	object := content.Head
 	if content.Index != "" {
 		var err error

@@ -25,7 +25,7 @@ func (c *Copy) lendModules(from, to string) error {
 			return (*Copy).lendModules
 		case name == "composer" || name == "bin" && exists(filepath.Join(from, "autoload.php")):
 			return (*Copy).lendWhole // it finds the project's classes from its own real path
-		case c.holdsWorkspaceLink(filepath.Join(from, name)):
+		case c.closed.Packages || c.holdsWorkspaceLink(filepath.Join(from, name)):
 			return (*Copy).lendWhole
 		}
 		return (*Copy).lendByLink
@@ -40,7 +40,7 @@ func (c *Copy) lendStore(from, to string) error {
 			return (*Copy).lendFile
 		case entry.Name() == "node_modules":
 			return (*Copy).lendModules
-		case c.holdsWorkspaceLink(filepath.Join(from, entry.Name())):
+		case c.closed.Packages || c.holdsWorkspaceLink(filepath.Join(from, entry.Name())):
 			return (*Copy).lendWhole
 		}
 		return (*Copy).lendByLink
@@ -56,6 +56,19 @@ func (c *Copy) lendWhole(from, to string) error {
 		}
 		return (*Copy).lendFile
 	})
+}
+
+// hasWorkspaceLinks reports whether any installed package could load a workspace package.
+func (c *Copy) hasWorkspaceLinks() bool {
+	for _, t := range c.trees {
+		for name := range t.lent {
+			dir := filepath.Join(t.source.Top, name)
+			if filepath.Base(dir) == "node_modules" && (c.linksToWorkspace(dir) || c.holdsWorkspaceLink(filepath.Join(dir, ".pnpm"))) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // holdsWorkspaceLink reports whether a package's own node_modules links to working files.

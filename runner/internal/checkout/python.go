@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hyperfixer/hyperfixer/internal/paths"
 )
 
 const (
@@ -61,14 +63,54 @@ func namesSources(name string) bool {
 }
 
 func (c *Copy) isEditableIn(venv string) bool {
-	root := os.DirFS(venv)
-	unix, _ := fs.Glob(root, "lib/*/site-packages/*")
-	windows, _ := fs.Glob(root, "Lib/site-packages/*")
-	return slices.ContainsFunc(append(unix, windows...), func(name string) bool {
-		if !namesSources(filepath.Base(name)) {
-			return false
-		}
-		data, _ := fs.ReadFile(root, name)
-		return c.relocate(string(data)) != string(data)
+	sites, _ := fs.Glob(os.DirFS(venv), "lib/*/site-packages")
+	return slices.ContainsFunc(append(sites, "Lib/site-packages"), func(site string) bool {
+		return c.importRoots(filepath.Join(venv, site)) != nil
 	})
+}
+
+// importRoots returns the copy's folders from which Python would import what a
+// site has as editable installs.
+func (c *Copy) importRoots(site string) (roots []string) {
+	entries, _ := os.ReadDir(site)
+	for _, entry := range entries {
+		if !namesSources(entry.Name()) {
+			continue
+		}
+		data, _ := os.ReadFile(filepath.Join(site, entry.Name()))
+		for text := range strings.FieldsFuncSeq(string(data), func(r rune) bool { return strings.ContainsRune("'\"\r\n", r) }) {
+			if !filepath.IsAbs(text) {
+				continue
+			}
+			root := c.place(filepath.Clean(text))
+			if strings.HasSuffix(entry.Name(), ".py") && root != c.Top {
+				root = filepath.Dir(root) // a finder names the package itself
+			}
+			if paths.Within(c.Top, root) && !slices.ContainsFunc(roots, func(above string) bool {
+				return above == root || strings.HasSuffix(entry.Name(), ".py") && paths.Within(above, root)
+			}) {
+				roots = append(roots, root)
+			}
+		}
+	}
+	return roots
+}
+
+// withImportRoots puts the copy ahead of the editable installs that gates were seen to use.
+func (c *Copy) withImportRoots(env []string) []string {
+	var roots []string
+	for _, site := range c.closed.Sites {
+		roots = append(roots, c.importRoots(site)...)
+	}
+	if roots == nil {
+		return env
+	}
+	env = slices.DeleteFunc(env, func(entry string) bool {
+		own, found := strings.CutPrefix(entry, "PYTHONPATH=")
+		if found {
+			roots = append(filepath.SplitList(own), roots...)
+		}
+		return found
+	})
+	return append(env, "PYTHONPATH="+strings.Join(roots, string(os.PathListSeparator)))
 }

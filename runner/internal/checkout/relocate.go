@@ -73,7 +73,7 @@ func (c *Copy) Environment(env []string) ([]string, error) {
 		}
 		moved[i] = name + "=" + value
 	}
-	return moved, nil
+	return c.withImportRoots(moved), nil
 }
 
 // relocateList also knows the paths that reach the work tree through a link, as $PWD may.
