@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -39,11 +38,7 @@ func (r *Repo) StagedIndex(env []string) string {
 // the index as it does so, and is therefore given a copy at scratch.
 func (r *Repo) WriteTree(ctx context.Context, index, scratch string) (string, error) {
 	_, _ = os.Remove(scratch), os.Remove(scratch+".lock") // left by a killed run
-	data, err := os.ReadFile(index)
-	if err == nil {
-		err = os.WriteFile(scratch, data, 0o600)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := copyIndex(index, scratch); err != nil {
 		return "", err
 	}
 	out, err := r.runOn(ctx, scratch, "", "write-tree")

@@ -29,7 +29,17 @@ type Agent struct {
 
 // Named returns the agent of that name: claude, cursor, codex or gemini.
 func Named(name string) (Agent, bool) {
-	for _, agent := range [...]Agent{
+	for _, agent := range All() {
+		if agent.Name == name {
+			return agent, true
+		}
+	}
+	return Agent{}, false
+}
+
+// All returns the agents that have hooks.
+func All() []Agent {
+	return []Agent{
 		{
 			Name: "claude", settings: ".claude/settings.json", entry: "claude-hook",
 			beforeShell: "PreToolUse", endOfTurn: "Stop", matcher: "Bash|PowerShell",
@@ -52,10 +62,5 @@ func Named(name string) (Agent, bool) {
 			projectVariable: "GEMINI_PROJECT_DIR", ownTimeout: time.Minute, timeoutUnit: time.Millisecond,
 			Trust: "Gemini CLI treats a new or changed hook as untrusted.",
 		},
-	} {
-		if agent.Name == name {
-			return agent, true
-		}
 	}
-	return Agent{}, false
 }

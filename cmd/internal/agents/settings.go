@@ -3,6 +3,7 @@ package agents
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -38,6 +39,24 @@ type Setup struct {
 
 // Settings is the agent's settings file for the project in dir.
 func (a Agent) Settings(dir string) string { return filepath.Join(dir, a.settings) }
+
+// Installed returns the events for which the project in dir has our hooks.
+func (a Agent) Installed(dir string) (events []string, err error) {
+	settings, err := os.ReadFile(a.Settings(dir))
+	if err != nil {
+		return nil, err
+	}
+	d, err := parseDocument(settings)
+	if err != nil {
+		return nil, err
+	}
+	for _, event := range []string{a.beforeShell, a.endOfTurn} {
+		if hooks := member(&d.root, "hooks"); hooks != nil && a.handlers(member(hooks, event)) != nil {
+			events = append(events, event)
+		}
+	}
+	return events, nil
+}
 
 // Install merges our hooks into the content of the settings.
 func (a Agent) Install(settings []byte, setup Setup) ([]byte, error) {

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -27,6 +28,8 @@ func (h Hook) verify(ctx context.Context, operations []shell.Operation, here, cw
 		return setupFailure(err)
 	}
 	var checks []check
+	trial := &rehearsal{done: map[rehearsed][]content{}}
+	defer trial.close()
 	for _, op := range operations {
 		op.Dir = paths.Resolved(op.Dir)
 		locations, err := h.locations(own, op.Dir)
@@ -34,7 +37,7 @@ func (h Hook) verify(ctx context.Context, operations []shell.Operation, here, cw
 			return setupFailure(err)
 		}
 		for _, at := range locations {
-			contents, err := contentsOf(ctx, op, git.Find(filepath.Dir(at.Config)))
+			contents, err := trial.contentsOf(ctx, op, git.Find(filepath.Dir(at.Config)))
 			if err != nil {
 				return failureOf(report.Infrastructure(err), op.Dir)
 			}
@@ -64,7 +67,10 @@ func (h Hook) judge(ctx context.Context, c check) *failure {
 			return nil // a branch without the project
 		}
 	}
-	options := runner.Options{Wait: true, Staged: c.staged, Rev: c.commit}
+	options := runner.Options{Wait: true, Staged: c.index != "", Rev: c.commit}
+	if options.Staged {
+		options.Env = append(os.Environ(), "GIT_INDEX_FILE="+c.index)
+	}
 	if !c.everyGate {
 		options.MaxCost = h.MaxCost
 	}

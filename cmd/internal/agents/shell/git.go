@@ -3,7 +3,6 @@ package shell
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // repository is what turns git away from the directory that it runs in.
@@ -60,11 +59,10 @@ func (w *walker) git(args []word, at places) {
 	case "add", "stage":
 		w.add(args, files)
 	case "checkout", "switch":
-		if len(args) > 0 && args[len(args)-1].known && (len(args) == 1 || args[0].text == "-q") {
-			w.head = args[len(args)-1].text
-		}
-		w.written = true
-	case "status", "diff", "log", "show", "rev-parse", "branch", "remote", "fetch", "ls-files", "describe", "config", "tag":
+		w.checkout(args)
+	case "branch", "tag":
+		w.name(args)
+	case "status", "diff", "log", "show", "rev-parse", "remote", "fetch", "ls-files", "describe", "config":
 	case placeholder:
 		w.doubt(w.line, at)
 	default:
@@ -73,35 +71,32 @@ func (w *walker) git(args []word, at places) {
 }
 
 func (w *walker) add(args []word, at places) {
-	w.written = true
 	given, pathspecs := options{long: "--chmod --pathspec-from-file"}.anywhere(args)
+	var add Add
 	for _, f := range given {
 		if !slices.Contains([]string{"-A", "--all", "-u", "--update", "-f", "--force", "-v", "--verbose"}, f.name) {
-			return // it may stage less than it names
+			w.written = true // it may stage less than it names
+			return
 		}
+		add.Options = append(add.Options, f.name)
 	}
-	tracked := given.has("-u", "--update")
-	if len(pathspecs) > 0 || tracked || given.has("-A", "--all") {
-		w.adds = withAdd(w.adds, pathspecs, tracked, at)
-	}
+	w.stage(add, pathspecs, at)
 }
 
-// maxAdds bounds the questions that git is asked later. Leaving one out only verifies more.
-const maxAdds = 16
+// maxAdds bounds the commands that git is given later.
+const maxAdds = 32
 
-// withAdd appends a staging if it is certain what it covers.
-func withAdd(adds []Add, pathspecs []word, trackedOnly bool, at places) []Add {
-	if len(at) != 1 || at[0] == unknown || len(adds) >= maxAdds {
-		return adds
+// stage notes an add, if it is certain what it covers.
+func (w *walker) stage(add Add, pathspecs []word, at places) {
+	if len(at) != 1 || at[0] == unknown || len(w.adds) >= maxAdds || slices.ContainsFunc(pathspecs, func(path word) bool { return !path.known }) {
+		w.written = true
+		return
 	}
-	add := Add{Dir: at[0], TrackedOnly: trackedOnly}
+	add.Dir = at[0]
 	for _, pathspec := range pathspecs {
-		if !pathspec.known {
-			return adds
-		}
 		add.Pathspecs = append(add.Pathspecs, pathspec.text)
 	}
-	return append(slices.Clip(adds), add)
+	w.adds = append(w.adds, add)
 }
 
 func (w *walker) commit(args []word, index, files places) {
@@ -110,54 +105,16 @@ func (w *walker) commit(args []word, index, files places) {
 	if given.has("-h", "--help", "--dry-run") && !given.has("--no-dry-run") {
 		return
 	}
-	commit := Commit{Index: true, WorkTree: true, Adds: w.adds}
-	switch {
-	case given.has("-a", "--all"):
-		commit.Adds = withAdd(w.adds, nil, true, files)
-	case len(pathspecs) == 0:
-		commit.WorkTree = w.written || given.has("-p", "--patch", "--interactive", "--pathspec-from-file")
-	case given.has("-i", "--include"):
-		commit.Adds = withAdd(w.adds, pathspecs, true, files)
-	default:
-		// A path leaves the index out, but an expansion may turn out to be none.
-		commit.Index = !slices.ContainsFunc(pathspecs, func(path word) bool { return path.known })
+	if given.has("-a", "--all") || len(pathspecs) > 0 {
+		w.stage(Add{Options: []string{"-u"}, Alone: len(pathspecs) > 0 && !given.has("-i", "--include")}, pathspecs, files)
 	}
-	w.record(Operation{Commit: &commit}, index)
-	if commit.WorkTree && !slices.Equal(index, files) {
+	apart := !slices.Equal(index, files) && (w.written || w.adds != nil)
+	w.written = w.written || apart || given.has("-p", "--patch", "--interactive", "--pathspec-from-file")
+	w.record(Operation{Commit: &Commit{Adds: slices.Clone(w.adds), WorkTree: w.written}}, index)
+	if apart {
 		w.record(Operation{Commit: &Commit{WorkTree: true}}, files)
 	}
-	w.committed = true
-}
-
-func (w *walker) push(args []word, at places) {
-	given, operands := options{short: "o", long: "--push-option --repo --receive-pack --exec --recurse-submodules"}.anywhere(args)
-	if given.has("-h", "--help", "-n", "--dry-run", "-d", "--delete") && !given.has("--no-dry-run") {
-		return
-	}
-	push := Push{AfterCommit: w.committed}
-	if given.has("--all", "--branches", "--mirror") {
-		push.Families = append(push.Families, "--branches")
-	}
-	if given.has("--tags", "--mirror") {
-		push.Families = append(push.Families, "--tags")
-	}
-	if len(operands) < 2 && push.Families == nil {
-		push.Revisions = []string{w.head}
-	}
-	for _, refspec := range operands[min(1, len(operands)):] {
-		switch source, _, _ := strings.Cut(strings.TrimPrefix(refspec.text, "+"), ":"); {
-		case refspec.text == ":" || refspec.text == "+:":
-			push.Families = append(push.Families, "--branches")
-		case source == "" || source == "tag": // a deletion, or the keyword before a tag's name
-		case source == "HEAD" || source == "@" || strings.Contains(source, placeholder):
-			push.Revisions = append(push.Revisions, w.head)
-		case strings.Contains(source, "*"):
-			push.Families = append(push.Families, "--glob="+source)
-		default:
-			push.Revisions = append(push.Revisions, source)
-		}
-	}
-	if push.Revisions != nil || push.Families != nil {
-		w.record(Operation{Push: &push}, at)
+	for i := range w.adds {
+		w.adds[i].Alone = false // what it left out is still staged
 	}
 }

@@ -18,20 +18,20 @@ type Operation struct {
 
 // Commit says where a commit's content comes from.
 type Commit struct {
-	// Index is set if what is staged now may be committed.
-	Index bool
-	// WorkTree is set if files that are not staged yet may be.
-	WorkTree bool
-	// Adds lists what is certain to be staged afresh before the commit.
+	// Adds lists what the line stages first.
 	Adds []Add
+	// WorkTree is set if the line may also edit or stage files in ways that Adds does not tell.
+	WorkTree bool
 }
 
-// Add is one staging of files from the working tree.
+// Add is one git add, or a commit's own staging.
 type Add struct {
-	Dir string
-	// Pathspecs is empty for the whole tree.
-	Pathspecs   []string
-	TrackedOnly bool
+	Dir                string
+	Options, Pathspecs []string
+	// Alone is set if all else that is staged is left out.
+	Alone bool
+	// Maybe is set if the line can get to the commit without running it.
+	Maybe bool
 }
 
 // Push says which commits a push sends.
@@ -40,8 +40,10 @@ type Push struct {
 	Revisions []string
 	// Families are options of git rev-list that each name many refs.
 	Families []string
-	// AfterCommit is set if the line commits first, so that HEAD will have moved.
-	AfterCommit bool
+	// After lists the commits that the line makes first.
+	After []Operation
+	// Unmoved is set if those may be skipped, and Switched if they may land on another branch.
+	Unmoved, Switched bool
 }
 
 // Find returns what the line would commit and push, started in dir.
@@ -49,7 +51,7 @@ func Find(line, dir string) []Operation {
 	if !mentions(line, "commit", "push") {
 		return nil
 	}
-	w := walker{line: line, start: dir, head: "HEAD"}
+	w := walker{line: line, start: dir, heads: []string{"HEAD"}, names: map[string][]string{}}
 	w.script(line, places{dir})
 	return w.found
 }
@@ -79,11 +81,11 @@ func (w *walker) doubt(text string, at places) {
 	}
 	var op Operation
 	if mentions(text, "commit") {
-		op.Commit = &Commit{Index: true, WorkTree: true, Adds: w.adds}
-		w.committed = true
+		op.Commit = &Commit{WorkTree: true, Adds: slices.Clone(w.adds)}
 	}
 	if mentions(text, "push") {
-		op.Push = &Push{Revisions: []string{w.head}, AfterCommit: w.committed}
+		op.Push = w.newPush()
+		op.Push.Revisions = w.heads
 	}
 	if op.Commit != nil || op.Push != nil {
 		w.record(op, at.and(places{unknown}))
@@ -96,6 +98,8 @@ func (w *walker) record(op Operation, at places) {
 			continue
 		}
 		op.Dir = cmp.Or(dir, w.start)
-		w.found = append(w.found, op)
+		if w.found = append(w.found, op); op.Commit != nil {
+			w.commits = append(w.commits, op)
+		}
 	}
 }

@@ -21,13 +21,17 @@ func lines() map[string]string {
 		`git status && git commit -m x 2>&1 >/dev/null`:                 ".: index",
 		`echo x > f; git commit`:                                        ".: index tree",
 		`make && git commit`:                                            ".: index tree",
-		`git add -A && git commit`:                                      ".: index tree add[]",
+		`git add -A && git commit`:                                      ".: index add[]",
 		`git add -p a && git commit`:                                    ".: index tree",
-		`git add a b; git commit -am x`:                                 ".: index tree add[a b] add[]",
-		`git commit -m x a.txt`:                                         ".: tree",
+		`git add a b; git commit -am x`:                                 ".: index add[a b] add[]",
+		`git commit -m x a.txt`:                                         ".: index add[a.txt] alone",
 		`git commit -m x $files`:                                        ".: index tree",
-		`make || git add -A; git commit`:                                ".: index tree",
-		`git commit -i a`:                                               ".: index tree add[a]",
+		`make || git add -A; git commit`:                                ".: index tree add[]?",
+		`true && git add a; git commit`:                                 ".: index add[a]?",
+		`git checkout -b x side && git push origin x`:                   ".: push[side]",
+		`git checkout - && git push`:                                    ".: push[@{-1}]",
+		`test -e x && git switch side; git push`:                        ".: push[side HEAD]",
+		`git commit -i a`:                                               ".: index add[a]",
 		`git commit && git push`:                                        ".: index; .: push[HEAD] after",
 		`cd other && git push`:                                          "other: push[HEAD]",
 		`cd other; cd "../my dir"; git push`:                            "my dir: push[HEAD]",
@@ -42,7 +46,7 @@ func lines() map[string]string {
 		`cd ~/other && git push`:                                        "other: push[HEAD]",
 		`git -C other -C .. push`:                                       ".: push[HEAD]",
 		`git --git-dir=other/.git push; git push`:                       "other: push[HEAD]; .: push[HEAD]",
-		`GIT_DIR=other/.git git commit -a`:                              "other: index tree add[]; .: tree",
+		`GIT_DIR=other/.git git commit -a`:                              "other: index tree add[]; .: index tree",
 		`export GIT_DIR=other/.git; git push`:                           "other: push[HEAD]",
 		`git --git-dir other/.git --work-tree other commit`:             "other: index",
 		`A=1 env -C other B=2 sudo -u me timeout -s 9 5 nohup git push`: "other: push[HEAD]",
@@ -80,18 +84,22 @@ func describe(t *testing.T, root string, op Operation) string {
 	}
 	text := dir + ":"
 	if c := op.Commit; c != nil {
-		if c.Index {
-			text += " index"
-		}
+		text += " index"
 		if c.WorkTree {
 			text += " tree"
 		}
 		for _, add := range c.Adds {
 			text += fmt.Sprint(" add", add.Pathspecs)
+			if add.Maybe {
+				text += "?"
+			}
+			if add.Alone {
+				text += " alone"
+			}
 		}
 	}
 	if p := op.Push; p != nil {
-		if text += fmt.Sprint(" push", slices.Concat(p.Revisions, p.Families)); p.AfterCommit {
+		if text += fmt.Sprint(" push", slices.Concat(p.Revisions, p.Families)); len(p.After) > 0 {
 			text += " after"
 		}
 	}

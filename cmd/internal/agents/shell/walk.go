@@ -17,12 +17,15 @@ type walker struct {
 	doubted     bool
 
 	scope
-	// written is set once something could have changed a file or the index.
-	written   bool
-	committed bool
-	adds      []Add
-	// head is the branch that the line has switched to.
-	head string
+	// written is set once a file or the index could have changed, other than by adds.
+	written bool
+	adds    []Add
+	commits []Operation
+	// unmoved and switched are as in Push.
+	unmoved, switched bool
+	// heads is what the line may have checked out, and names what its new branches and tags stand for.
+	heads []string
+	names map[string][]string
 }
 
 // scope is the state that a subshell cannot change for its parent.
@@ -45,10 +48,23 @@ func (w *walker) script(text string, at places) outcome {
 
 func (w *walker) list(statements []*syntax.Stmt, at places) outcome {
 	o := stay(at)
-	for _, statement := range statements {
-		o = w.statement(statement, o.either())
+	for i, statement := range statements {
+		if i < len(statements)-1 {
+			o = w.regardless(statement, o.either())
+		} else {
+			o = w.statement(statement, o.either())
+		}
 	}
 	return o
+}
+
+// regardless follows a statement after whose failure the line goes on, so that
+// any part of it may have been skipped.
+func (w *walker) regardless(s *syntax.Stmt, at places) outcome {
+	if call, simple := s.Cmd.(*syntax.CallExpr); simple && !s.Background && len(call.Args) > 0 && readWord(call.Args[0]).program() == "git" {
+		return w.statement(s, at)
+	}
+	return w.perhaps(func() outcome { return w.statement(s, at) })
 }
 
 func (w *walker) subshell(at places, run func()) outcome {
@@ -58,11 +74,16 @@ func (w *walker) subshell(at places, run func()) outcome {
 	return stay(at)
 }
 
-// perhaps follows a branch that may not be taken, so what it stages is not counted on.
+// perhaps follows a branch that may not be taken, so nothing that it does is counted on.
 func (w *walker) perhaps(branch func() outcome) outcome {
-	certain := w.adds
-	defer func() { w.adds = certain }()
-	return branch()
+	adds, commits, heads := len(w.adds), len(w.commits), w.heads
+	o := branch()
+	for i := adds; i < len(w.adds); i++ {
+		w.adds[i].Maybe = true
+	}
+	w.unmoved = w.unmoved || len(w.commits) > commits
+	w.heads = union(w.heads, heads)
+	return o
 }
 
 func (w *walker) statement(s *syntax.Stmt, at places) outcome {
@@ -118,7 +139,7 @@ func (w *walker) command(command syntax.Command, input *word, at places) outcome
 		if len(c.Cond) == 0 { // an else
 			return w.perhaps(func() outcome { return w.list(c.Then, at) })
 		}
-		condition := w.list(c.Cond, at)
+		condition := w.perhaps(func() outcome { return w.list(c.Cond, at) })
 		after, otherwise := w.perhaps(func() outcome { return w.list(c.Then, condition.passed) }).either(), condition.failed
 		if c.Else != nil {
 			otherwise = w.command(c.Else, nil, otherwise).either()
@@ -150,11 +171,11 @@ func (w *walker) pair(c *syntax.BinaryCmd, at places) outcome {
 		right := w.statement(c.Y, left.passed)
 		return outcome{right.passed, left.failed.and(right.failed)}
 	case syntax.OrStmt:
-		left := w.statement(c.X, at)
+		left := w.regardless(c.X, at)
 		right := w.perhaps(func() outcome { return w.statement(c.Y, left.failed) })
 		return outcome{left.passed.and(right.passed), right.failed}
 	}
-	w.subshell(at, func() { w.statement(c.X, at) })
+	w.subshell(at, func() { w.regardless(c.X, at) })
 	return w.subshell(at, func() { w.statement(c.Y, at) })
 }
 
