@@ -60,7 +60,8 @@ func Examine(ctx context.Context, at runner.Location) (*Report, error) {
 	checks := append(configChecks(project), gateChecks(diagnosis.Gates)...)
 	checks = append(checks, undeclaredChecks(ctx, project)...)
 	checks = append(checks, stateChecks(diagnosis)...)
-	return newReport(append(checks, hookChecks(ctx, project.Root)...)), nil
+	checks = append(checks, hookChecks(ctx, project.Root)...)
+	return newReport(append(checks, agentChecks(project.Root)...)), nil
 }
 
 func newReport(checks []Check) *Report {
