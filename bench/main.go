@@ -24,6 +24,7 @@ type options struct {
 	work      string
 	binary    string
 	setupOnly bool
+	floor     string
 }
 
 func main() {
@@ -43,6 +44,9 @@ func benchmark() error {
 	opts, err := parseOptions()
 	if err != nil {
 		return err
+	}
+	if opts.floor != "" {
+		return printFloor(opts.floor, opts.runs)
 	}
 	l, err := openLab(opts)
 	if err != nil {
@@ -93,6 +97,7 @@ func parseOptions() (options, error) {
 	flag.StringVar(&o.work, "work", filepath.Join(cacheDir, "hyperfixer-bench"), "`folder` that keeps peers and trees between runs")
 	flag.StringVar(&o.binary, "binary", "", "time this `file` instead of building one")
 	flag.BoolVar(&o.setupOnly, "setup", false, "only install the peers and generate the trees")
+	flag.StringVar(&o.floor, "floor", "", "only time one stat of each file in this `folder`, the floor of a cached run")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		return o, fmt.Errorf("unexpected argument %q", flag.Arg(0))
