@@ -66,11 +66,21 @@ func (s *Scanner) inherit(next *Snapshot) {
 	defer s.succession.taking.Unlock()
 	previous, changes := s.succession.latest, s.Monitor.Changes()
 	s.succession.latest = next
+	var kept map[string]*folder
+	if s.gitHolds() && !changes.All && previous != nil {
+		kept = previous.folders.Clone()
+	}
+	// An earlier snapshot may have looked, and be yet to say that it distrusts what it saw.
+	for dir, f := range kept {
+		if f.busy() {
+			s.distrust(dir, "")
+		}
+	}
 	s.succession.mu.Lock()
 	distrusted := s.succession.distrusted
 	s.succession.distrusted = Changes{}
 	s.succession.mu.Unlock()
-	if !s.gitHolds() || changes.All || previous == nil {
+	if kept == nil {
 		return
 	}
 	// A node holds the digests of those below it, so a change reaches every folder above.
@@ -85,7 +95,6 @@ func (s *Scanner) inherit(next *Snapshot) {
 	trees := map[string]bool{}
 	maps.Copy(trees, changes.Trees)
 	maps.Copy(trees, distrusted.Trees)
-	kept := previous.folders.Clone()
 	for dir := range changes.Directories {
 		if ignoreFileChanged(kept[dir]) {
 			trees[dir] = true
@@ -103,6 +112,15 @@ func (s *Scanner) inherit(next *Snapshot) {
 	next.nodes.Adopt(nodes)
 }
 
+// busy reports whether the folder is being looked at.
+func (f *folder) busy() bool {
+	if !f.listed.Load() || !f.mu.TryLock() {
+		return true
+	}
+	f.mu.Unlock()
+	return false
+}
+
 // ignoreFileChanged finds a write through another link, whose event has no name.
 func ignoreFileChanged(f *folder) bool {
 	if f == nil || !f.listed.Load() {
@@ -115,7 +133,7 @@ func ignoreFileChanged(f *folder) bool {
 	now, err := statPath(join(f.path, ignoreFile))
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.entries[i].current && (err != nil || now.linked || now.stamp != f.entries[i].stamp)
+	return f.at(i).current && (err != nil || now.linked || now.stamp != f.at(i).stamp)
 }
 
 func (s *Scanner) isBelowAny(trees map[string]bool, dir string) bool {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/hyperfixer/hyperfixer/report"
+	"github.com/hyperfixer/hyperfixer/runner/internal/trace"
 )
 
 // flight is a gate that a watcher started by itself. It outlasts the run that
@@ -66,6 +67,9 @@ func (fs *flights) perform(ctx context.Context, r *run, t *task) {
 		close(f.stored)
 		fs.retire(f)
 	}()
+	if t.uncacheable != nil || t.Gate.Unobserved || trace.Hindrance(t.program) != "" {
+		r.project.resident.untraced.Store(true)
+	}
 	r.perform(ctx, t)
 	if t.uncacheable == nil && ctx.Err() == nil &&
 		(t.result.Status == report.Pass || t.result.Status == report.Fail && t.heldStill(r.views.current(), r.Changed) == nil) {

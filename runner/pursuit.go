@@ -1,8 +1,11 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"sync"
 
 	"github.com/hyperfixer/hyperfixer/report"
@@ -13,10 +16,13 @@ import (
 const (
 	maxCancellations = 3
 	maxRestarts      = 5
+	// While every gate is traced they are this much wider: only a daemon's writes can mislead.
+	tracedLeeway = 20
 )
 
 // pursuit is how far the watcher has got with the tree as it is.
 type pursuit struct {
+	latest  *Project        // that loaded
 	verdict *report.Verdict // of its last run that ended
 	// owed is set while the tree needs a run, whatever else happens.
 	owed bool
@@ -49,6 +55,7 @@ func (w *watcher) pursue(ctx context.Context) (again bool) {
 	if !edited && !w.owed && !w.ended {
 		return false
 	}
+	w.watchForPackages(cmp.Or(w.latest, w.first))
 	p, err := Load(w.first.at)
 	if err == nil && !w.adopt(p) {
 		err = errors.New("the project's root or out dir has changed: start watch again")
@@ -57,7 +64,7 @@ func (w *watcher) pursue(ctx context.Context) (again bool) {
 		w.reject(err)
 		return false
 	}
-	if !w.isDue(ctx, p) {
+	if w.latest = p; !w.isDue(ctx, p) {
 		return false
 	}
 	w.supersede()
@@ -88,26 +95,55 @@ func (w *watcher) userHasEdited() (edited bool) {
 func (w *watcher) isDue(ctx context.Context, p *Project) bool {
 	ended := w.ended
 	w.ended = false
+	leeway := tracedLeeway
+	if w.untraced.Load() {
+		leeway = 1
+	}
 	switch {
 	case w.attempt != nil:
-		if w.restarts >= maxCancellations || newViews(ctx, p, nil).current().fingerprint(false, nil) == w.attempt.fingerprint {
+		if w.restarts >= maxCancellations*leeway || newViews(ctx, p, nil).current().fingerprint(false, nil) == w.attempt.fingerprint {
 			return false
 		}
 	case w.owed || w.verdict == nil:
 		return true
 	case !newViews(ctx, p, nil).current().isStale(w.verdict):
-		w.restarts = 0
+		w.settle()
 		return false
 	case !ended:
-		w.restarts = 0
+		w.settle()
 		return true
-	case w.restarts >= maxRestarts || w.restarts > 0 && !w.edited:
+	case w.restarts >= maxRestarts*leeway || w.restarts > 0 && !w.edited:
 		// One more run settles a gate that formats or generates. This one never does.
 		w.warn(errors.New("the verdict is stale, as the inputs change whenever the gates run; waiting for the next edit"))
 		return false
 	}
 	w.restarts++
 	return true
+}
+
+// settle notes that the tree has been quiet.
+func (w *watcher) settle() {
+	w.restarts = 0
+	w.untraced.Store(false)
+}
+
+// watchForPackages watches the folders beside each package. No gate looks in
+// one until it has a manifest, so nothing else would hear of that being written.
+func (w *watcher) watchForPackages(p *Project) {
+	homes := map[string]bool{}
+	for _, gate := range p.Config.Graph.Gates() {
+		if gate.Family != "" && gate.Dir != "." {
+			homes[filepath.Dir(filepath.Join(p.Root, gate.Dir))] = true
+		}
+	}
+	for home := range homes {
+		entries, _ := os.ReadDir(home)
+		for _, entry := range entries {
+			if dir := filepath.Join(home, entry.Name()); entry.IsDir() && entry.Name()[0] != '.' && dir != string(p.out) && dir != p.cacheDir {
+				w.monitor.WatchDirectory(dir)
+			}
+		}
+	}
 }
 
 // reject reports a config that does not load, once.

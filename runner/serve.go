@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"maps"
 	"net"
 	"sync"
 	"time"
@@ -62,11 +63,14 @@ func (w *watcher) serve(ctx context.Context, conn net.Conn) {
 		return
 	}
 	defer w.giveWay()()
+	leave := sync.OnceFunc(w.enter(ctx))
+	defer leave()
 	w.flights.reconcile(ctx, p, options)
 	// What is pushed is worth a sweep.
 	if !alike || options.Rev != "" {
 		w.flights.await(ctx)
 		stopBeating()
+		leave()
 		reply.send(message{StoodAside: true})
 		<-hungUp
 		return
@@ -76,6 +80,27 @@ func (w *watcher) serve(ctx context.Context, conn net.Conn) {
 	verdict := p.Run(ctx, options)
 	if w.ctx.Err() == nil { // if the watcher is what is ending, the caller starts over by itself
 		reply.send(message{Verdict: verdict, Unannounced: reply.quiet})
+	}
+}
+
+// enter waits for the runs of callers that have gone. With no watcher, their
+// lock would have gone with them, so it must not get this one refused.
+func (w *watcher) enter(ctx context.Context) (leave func()) {
+	ended := make(chan struct{})
+	w.mu.Lock()
+	earlier := maps.Clone(w.served)
+	w.served[ctx] = ended
+	w.mu.Unlock()
+	for caller, ended := range earlier {
+		if caller.Err() != nil {
+			<-ended
+		}
+	}
+	return func() {
+		close(ended)
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		delete(w.served, ctx)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hyperfixer/hyperfixer/hashing"
@@ -30,6 +31,8 @@ type resident struct {
 
 	writing sync.Mutex
 	written map[string]bool // by the gates, as far as they are traced
+	// untraced is set once a gate has run whose writes are not known.
+	untraced atomic.Bool
 }
 
 // noteAccess lets the watcher tell what gates write from what the user does.
@@ -51,11 +54,12 @@ type watcher struct {
 	monitor       *notify.Monitor
 	work          sync.WaitGroup
 	nudge         chan struct{} // a run or a caller has ended
-	emitting      sync.Mutex
+	events        *backlog
 
 	mu      sync.Mutex
 	callers int
-	attempt *attempt // the run that the watcher started by itself
+	served  map[context.Context]chan struct{} // each is closed when that caller's run has ended
+	attempt *attempt                          // the run that the watcher started by itself
 	pursuit
 }
 
@@ -72,7 +76,8 @@ func (p *Project) Watch(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	w := &watcher{first: p, options: options, circumstances: wire.Circumstances(), listener: listener, nudge: make(chan struct{}, 1)}
+	w := &watcher{first: p, options: options, circumstances: wire.Circumstances(), listener: listener}
+	w.nudge, w.served = make(chan struct{}, 1), map[context.Context]chan struct{}{}
 	if w.monitor, err = notify.New(p.top(), listener.Dir); err != nil {
 		return errors.Join(err, listener.Close())
 	}
@@ -81,6 +86,8 @@ func (p *Project) Watch(ctx context.Context, options Options) error {
 	scanner.Monitor = w.monitor
 	w.resident = resident{ctx: ctx, scanner: scanner, flights: &flights{ctx: ctx, byGate: map[string]*flight{}}, written: map[string]bool{}}
 
+	w.events = newBacklog(options.OnEvent)
+	defer w.events.close()
 	w.work.Go(func() { w.accept(ctx) })
 	err = w.loop(ctx)
 	stop()
@@ -176,13 +183,7 @@ func (w *watcher) wake() {
 	}
 }
 
-func (w *watcher) emit(event Event) {
-	w.emitting.Lock()
-	defer w.emitting.Unlock()
-	if w.options.OnEvent != nil {
-		w.options.OnEvent(event)
-	}
-}
+func (w *watcher) emit(event Event) { w.events.add(event) }
 
 func (w *watcher) warn(err error) {
 	if err != nil {

@@ -121,7 +121,7 @@ func TestInheritedSnapshotsAgreeWithSweeps(t *testing.T) {
 		}
 	}
 	if monitor.Deaf() {
-		t.Skip("the temporary directory cannot be watched, so only sweeps were compared")
+		t.Fatal("the temporary directory cannot be watched, so only sweeps were compared")
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"github.com/hyperfixer/hyperfixer/cmd/internal/console"
@@ -34,10 +35,16 @@ func (c *watchCommand) execute() int {
 		Only: c.only(), MaxCost: c.MaxCost, Changed: c.Changed, Since: c.Since,
 		NoFailFast: c.NoFailFast, Jobs: c.Jobs, Stream: c.Verbose, OnEvent: screen.Event,
 	}
+	ctx, stop := context.WithCancel(untilSignal())
+	defer stop()
 	if c.JSON {
-		options.OnEvent = watch.JSON
+		options.OnEvent = func(event runner.Event) {
+			if watch.JSON(event) != nil { // the reader has gone
+				stop()
+			}
+		}
 	}
-	if err := project.Watch(untilSignal(), options); err != nil {
+	if err := project.Watch(ctx, options); err != nil {
 		return setupError(err)
 	}
 	return report.ExitOK

@@ -65,7 +65,7 @@ type line struct {
 }
 
 // JSON prints an event of the watcher as one line.
-func JSON(event runner.Event) {
+func JSON(event runner.Event) error {
 	var l line
 	switch e := event.(type) {
 	case runner.Planned:
@@ -82,7 +82,7 @@ func JSON(event runner.Event) {
 	case runner.Warning:
 		l = line{Event: "warning", Message: e.Err.Error()}
 	default:
-		return
+		return nil
 	}
-	_ = json.NewEncoder(os.Stdout).Encode(l)
+	return json.NewEncoder(os.Stdout).Encode(l)
 }

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/hyperfixer/hyperfixer/internal/atomicfile"
@@ -42,7 +43,8 @@ func Listen() (*Listener, error) {
 // Announce leaves the socket's path in a note for callers to find, if it is not
 // there already, and reports whether it had to. One watcher can hold a note.
 func (l *Listener) Announce(note string) (bool, error) {
-	if path, _ := os.ReadFile(note); string(path) == l.Addr().String() {
+	noted, _ := os.ReadFile(note)
+	if string(noted) == l.Addr().String() {
 		return false, nil
 	}
 	if l.lock != nil {
@@ -56,7 +58,20 @@ func (l *Listener) Announce(note string) (bool, error) {
 	}
 	l.lock.SetOwner(os.Getpid())
 	l.note = note
+	clearRemains(string(noted))
 	return true, atomicfile.Write(note, []byte(l.Addr().String()))
+}
+
+// clearRemains removes a killed watcher's socket. A live one's note may have come with a copy of its checkout.
+func clearRemains(socket string) {
+	if !isPrivate(filepath.Dir(socket)) {
+		return
+	}
+	if conn, err := net.Dial("unix", socket); err == nil {
+		_ = conn.Close()
+	} else if errors.Is(err, syscall.ECONNREFUSED) {
+		_ = os.RemoveAll(filepath.Dir(socket))
+	}
 }
 
 // Close removes the note and the socket.
