@@ -193,9 +193,15 @@ func commandLine(name, entry string) string {
 func advice(name, text, entry string) string {
 	line := commandLine(name, entry)
 	switch text = strings.ToLower(text); {
+	case name == PrePush && strings.Contains(text, "lefthook"):
+		// lefthook skips a command, but not a script, if the current branch has nothing to push.
+		return "Add to lefthook.yml:\n  pre-push:\n    scripts:\n      hyperfixer.sh:\n        runner: sh\n        use_stdin: true\n" +
+			"and put this line in .lefthook/pre-push/hyperfixer.sh:\n  " + line
+	case name == PrePush && strings.Contains(text, "pre-commit.com"):
+		return "pre-commit tells its hooks of one pushed ref only, so put these lines in an executable pre-push.legacy beside it:" +
+			"\n  #!/bin/sh\n  " + line
 	case strings.Contains(text, "lefthook"):
-		return fmt.Sprintf("Add to lefthook.yml:\n  %s:\n    commands:\n      hyperfixer:\n        run: %q\n        use_stdin: %t",
-			name, line, name == PrePush)
+		return fmt.Sprintf("Add to lefthook.yml:\n  %s:\n    commands:\n      hyperfixer:\n        run: %q", name, line)
 	case strings.Contains(text, "pre-commit.com"):
 		return fmt.Sprintf("Add to the repos in .pre-commit-config.yaml:\n  - repo: local\n    hooks:\n"+
 			"      - {id: hyperfixer-%s, name: hyperfixer, entry: %q, language: system, pass_filenames: false, always_run: true, stages: [%[1]s]}",
