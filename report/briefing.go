@@ -64,11 +64,9 @@ func (v *Verdict) Brief(all bool) *Briefing {
 		return rank
 	}
 	slices.SortStableFunc(b.Findings, func(x, y GateFinding) int { return cmp.Compare(rank(x), rank(y)) })
-	if !all && v.FailedGate == nil {
-		b.Findings = b.Findings[:0]
-	} else if !all {
-		first := slices.IndexFunc(b.Findings, func(f GateFinding) bool { return f.Gate == *v.FailedGate })
-		b.Findings = b.Findings[first : first+1]
+	if !all {
+		first := slices.IndexFunc(b.Findings, func(f GateFinding) bool { return v.FailedGate != nil && f.Gate == *v.FailedGate })
+		b.Findings = b.Findings[max(first, 0) : first+1]
 	}
 	return b
 }

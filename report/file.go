@@ -23,7 +23,7 @@ func (t Timestamp) MarshalJSON() ([]byte, error) {
 }
 
 // JSON returns the content of verdict.json: indented, and ending in a newline.
-func (v *Verdict) JSON() []byte { return indented(v) }
+func (v *Verdict) JSON() []byte { return withChecksum(indented(v)) }
 
 func indented[T Verdict | Briefing | []Forecast | sarifLog](v *T) []byte {
 	var out bytes.Buffer
@@ -38,7 +38,12 @@ func indented[T Verdict | Briefing | []Forecast | sarifLog](v *T) []byte {
 
 // Read loads a verdict. One that is damaged, contradicts itself or has another
 // schema is an error; a missing one is an error that is fs.ErrNotExist.
-func Read(path string) (*Verdict, error) {
+func Read(path string) (*Verdict, error) { return read(path, false) }
+
+// ReadIntact is Read for a file that must be, byte for byte, as it was written.
+func ReadIntact(path string) (*Verdict, error) { return read(path, true) }
+
+func read(path string, intact bool) (*Verdict, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -46,6 +51,9 @@ func Read(path string) (*Verdict, error) {
 	v := &Verdict{}
 	if err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), v); err == nil {
 		err = v.check()
+	}
+	if err == nil && intact {
+		err = verifyChecksum(data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a usable verdict: %w", path, err)

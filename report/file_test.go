@@ -34,6 +34,7 @@ const greenJSON = `{
   "ok": true,
   "exitCode": 0,
   "generatedAt": "2026-07-24T10:30:00.000Z",
+  "checksum": "609453c2",
   "inputsFingerprint": "f",
   "failedGate": null,
   "hint": null,

@@ -78,11 +78,12 @@ func (v *view) isStale(verdict *report.Verdict) bool {
 	for _, result := range verdict.Gates {
 		ran[result.Gate] = nil
 	}
-	return v.fingerprintWith(verdict.ChangedOnly, ran) != verdict.InputsFingerprint || !newSets(v.project).hold(v, verdict.Gates)
+	now := v.fingerprintWith(verdict.ChangedOnly, ran)
+	return now == "" || now != verdict.InputsFingerprint || !newSets(v.project).hold(v, verdict.Gates)
 }
 
 func (p *Project) lastVerdict() (*report.Verdict, error) {
-	verdict, err := report.Read(p.out.join(report.FileName))
+	verdict, err := report.ReadIntact(p.out.join(report.FileName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNoVerdict
 	}
