@@ -53,5 +53,3 @@ func (g *group) terminateGroup() {
 }
 
 func (g *group) killGroup() { g.signalGroup(syscall.SIGKILL) }
-
-func (*group) release() {}

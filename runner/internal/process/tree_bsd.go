@@ -16,6 +16,7 @@ func processAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Sets
 
 func (t *tree) terminate() { t.terminateGroup() }
 func (t *tree) kill()      { t.killGroup() }
+func (t *tree) release()   {}
 func (t *tree) gone() bool { return t.groupEmpty() }
 
 // widen does nothing: these kernels grow a busy pipe themselves.

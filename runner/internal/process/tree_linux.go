@@ -11,16 +11,19 @@ import (
 // /proc, and only when the command has to be stopped.
 type tree struct {
 	group
-	mark string
-	out  *output
+	tether tether
+	mark   string
+	out    *output
 	// members remembers start times by pid, so that a process stays one when
 	// the parent that gave it away has died.
 	members map[int]uint64
 }
 
 func newTree(g group, mark string, out *output) *tree {
-	return &tree{group: g, mark: mark, out: out}
+	return &tree{group: g, tether: newTether(g.leader), mark: mark, out: out}
 }
+
+func (t *tree) release() { t.tether.untie() }
 
 func processAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
