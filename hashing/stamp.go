@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/hyperfixer/hyperfixer/internal/atomicfile"
 )
 
 // kind is the type of a directory entry.
@@ -46,7 +48,7 @@ type clock struct {
 
 // readClock asks the index's filesystem for the time, by making a file in it.
 func (s *Scanner) readClock() clock {
-	file, err := os.CreateTemp(filepath.Dir(s.Index), "clock*.tmp")
+	file, err := os.Create(atomicfile.TempName(filepath.Join(filepath.Dir(s.Index), "clock")))
 	if err != nil {
 		return clock{}
 	}

@@ -18,6 +18,8 @@ const (
 	maxListChars = 170
 )
 
+const refutedNote = "fails despite a cached pass, now evicted"
+
 // Advice is the line that `hyperfixer hint` prints: the hint or, for a green
 // verdict, that there is nothing to fix and what the verdict does not cover.
 func (v *Verdict) Advice() string {
@@ -76,15 +78,17 @@ func familyOf(gate string) string { return gate[:max(0, strings.LastIndexByte(ga
 
 // hint says what is wrong with a gate that did not pass.
 func (r *Result) hint() string {
-	finding := r.headline()
-	if finding == nil {
-		return formatHint(r.Gate, r.cause()+r.firstWarning(), 0)
+	text, others := r.cause()+r.firstWarning(), 0
+	if finding := r.headline(); finding != nil {
+		text, others = join(location(finding), ", ", finding.Message), r.findingCount()-1
+		if r.Status == Error {
+			text = join(r.Note, ": ", text)
+		}
 	}
-	text := join(location(finding), ", ", finding.Message)
-	if r.Status == Error {
-		text = join(r.Note, ": ", text)
+	if r.CacheRefuted && !strings.Contains(text, refutedNote) {
+		text = refutedNote + ": " + text
 	}
-	return formatHint(r.Gate, text, r.findingCount()-1)
+	return formatHint(r.Gate, text, others)
 }
 
 // headline returns the finding to act on first, if there is one. The findings of

@@ -55,6 +55,8 @@ type Result struct {
 	// ExitCode is nil where no process ended by itself.
 	ExitCode *int `json:"exitCode"`
 	Cached   bool `json:"cached,omitempty"`
+	// CacheRefuted is set if the gate failed where the cache held a pass for it.
+	CacheRefuted bool `json:"cacheRefuted,omitempty"`
 	// Key is empty for a gate that cannot be cached.
 	Key string `json:"key,omitempty"`
 	// InputsCheck is set for a gate with a key.

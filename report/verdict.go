@@ -173,6 +173,9 @@ func (r Result) Completed() Result {
 			r.Note = join(m.note, ", ", r.Note)
 		}
 	}
+	if r.CacheRefuted && !strings.Contains(r.Note, refutedNote) {
+		r.Note = join(refutedNote, "; ", r.Note)
+	}
 	if dropped := r.FindingsTotal - len(r.Findings); dropped <= 0 {
 		r.FindingsTotal = 0
 	} else if !strings.Contains(r.Note, "not recorded") {

@@ -29,6 +29,8 @@ const (
 // ErrBusy is the cause of a run that another one kept from starting.
 var ErrBusy = errors.New("another hyperfixer run is in progress")
 
+const elsewhere = "--out-dir chooses another"
+
 // outDir is the absolute path of a project's state.
 type outDir string
 
@@ -46,7 +48,7 @@ func (o outDir) create() error {
 		return nil
 	}
 	if err := os.MkdirAll(string(o), 0o777); err != nil {
-		return fmt.Errorf("cannot create the out dir: %w", err)
+		return fmt.Errorf("cannot create the out dir (%s): %w", elsewhere, err)
 	}
 	if filepath.Base(string(o)) != config.DefaultOutDir {
 		if shared, err := o.isShared(); shared || err != nil {
@@ -55,7 +57,7 @@ func (o outDir) create() error {
 	}
 	// If these fail, so will the lock, with a better message.
 	_ = os.WriteFile(o.join("CACHEDIR.TAG"), []byte(cacheTag), 0o666)
-	_ = os.WriteFile(o.join(".gitignore"), []byte(selfIgnore), 0o666)
+	_ = atomicfile.Write(o.join(".gitignore"), []byte(selfIgnore)) // a torn one would pass for the user's
 	return nil
 }
 
@@ -75,7 +77,8 @@ func (o outDir) isShared() (shared bool, err error) {
 		case report.FileName:
 			ours = `^\{\s*"(schemaVersion|ok)"`
 		default:
-			shared = shared || name != cacheName && name != logsName && name != setsName && name != "CACHEDIR.TAG" && !cas.Owns(name)
+			shared = shared || name != cacheName && name != logsName && name != setsName && name != "CACHEDIR.TAG" &&
+				!cas.Owns(name) && !atomicfile.IsTemp(name)
 			continue
 		}
 		if data, err := os.ReadFile(o.join(entry.Name())); err != nil || !regexp.MustCompile(ours).Match(data) {
@@ -101,7 +104,7 @@ func (o outDir) lock(ctx context.Context, waiting func(pid int)) (*filelock.Lock
 	case errors.Is(err, filelock.ErrHeld):
 		return nil, fmt.Errorf("%w (pid %d); --wait waits for it", ErrBusy, filelock.Owner(path))
 	case err != nil:
-		return nil, fmt.Errorf("cannot write to the out dir (--out-dir chooses another): %w", err)
+		return nil, fmt.Errorf("cannot write to the out dir (%s): %w", elsewhere, err)
 	}
 	lock.SetOwner(os.Getpid())
 	return lock, nil

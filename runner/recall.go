@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/hyperfixer/hyperfixer/cas"
 	"github.com/hyperfixer/hyperfixer/hashing"
@@ -27,6 +26,11 @@ func (c *cache) recall(ctx context.Context, t *task) {
 	found, err := c.lookUp(ctx, t)
 	if errors.Is(err, errAsked) {
 		return
+	}
+	if c.run.VerifyCache {
+		if t.retry(found != nil); t.retried {
+			return
+		}
 	}
 	if found != nil {
 		if err = c.replay(ctx, t, found); err == nil {
@@ -83,7 +87,7 @@ func (c *cache) replay(ctx context.Context, t *task, h *hit) error {
 	c.run.warn(err)
 	if h.restoration != nil {
 		defer c.run.views.expire()
-		if err := h.restoration.Apply(func(blob hashing.Digest, w io.Writer) error { return c.cas.ReadBlob(ctx, blob, w) }); err != nil {
+		if err := c.restore(ctx, t, h); err != nil {
 			return fmt.Errorf("its outputs could not be restored: %w", err)
 		}
 		result.Note = "cache hit, outputs restored"

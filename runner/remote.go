@@ -132,7 +132,7 @@ func (s *remoteCache) finish() {
 func (c *cache) distrust(key hashing.Digest) {
 	c.home()
 	c.cas.Put(failureKey(key), cas.Record{})
-	if c.run.NoCache { // the usual way to prove a pass untrue, so not even a kill may lose it
+	if c.run.NoCache || c.run.VerifyCache { // the usual ways to prove a pass untrue, so not even a kill may lose it
 		c.overdue.Store(true)
 	}
 }

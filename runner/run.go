@@ -37,6 +37,9 @@ type Options struct {
 	Rev string
 	// NoCache reads nothing from the cache and stores no pass.
 	NoCache bool
+	// VerifyCache runs the gates that would be hits too, and marks those that fail
+	// as CacheRefuted. It implies NoFailFast, so that every pass is tried.
+	VerifyCache bool
 	// RemoteWrite uploads new passes to the remote cache, as HYPERFIXER_REMOTE_WRITE=1 in Env does.
 	RemoteWrite bool
 	// NoFailFast runs costlier gates after a failure too.
@@ -96,6 +99,7 @@ func (p *Project) newRun(options Options) *run {
 		options.Jobs = max(4, runtime.NumCPU())
 	}
 	options.Changed = options.Changed || options.Since != ""
+	options.NoFailFast = options.NoFailFast || options.VerifyCache
 	if options.Env == nil {
 		options.Env = os.Environ()
 	}
@@ -159,6 +163,9 @@ func (r *run) verify(ctx context.Context) *report.Verdict {
 	defer r.cache.close(ctx)
 	if err != nil {
 		return report.Setup(err)
+	}
+	if !r.background {
+		r.sweep(ctx)
 	}
 	share := r.share(plan)
 	r.emit(Planned{plan})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sort"
 
 	"github.com/hyperfixer/hyperfixer/graph"
 	"github.com/hyperfixer/hyperfixer/report"
@@ -110,6 +111,9 @@ func (s *scheduler) admit(ctx context.Context, wave []*task, halted bool) {
 	s.cache.awaitRemote(ctx, v)
 	queued := len(s.queue)
 	for _, t := range wave {
+		if err := v.Overflow(); err != nil {
+			t.result = *outcome(t.Gate, report.Misconfigured, err.Error())
+		}
 		if t.settled() {
 			s.settle(t)
 		} else {
@@ -117,7 +121,22 @@ func (s *scheduler) admit(ctx context.Context, wave []*task, halted bool) {
 		}
 	}
 	if len(s.queue) > queued && len(s.queue)+s.running > s.Jobs {
+		s.order(queued)
+	}
+}
+
+// order sorts the queue, in which the tasks from the given position on are new.
+// A few are put in their places, so that a long queue is not sorted once a gate.
+func (s *scheduler) order(from int) {
+	if few := len(s.queue)-from <= s.Jobs; !few || from <= s.Jobs {
 		slices.SortStableFunc(s.queue, s.history.compare)
+		return
+	}
+	for i := from; i < len(s.queue); i++ {
+		t := s.queue[i]
+		place := sort.Search(i, func(k int) bool { return s.history.compare(s.queue[k], t) > 0 })
+		copy(s.queue[place+1:i+1], s.queue[place:i])
+		s.queue[place] = t
 	}
 }
 
@@ -138,6 +157,7 @@ func (s *scheduler) launch(ctx context.Context) {
 					s.perform(ctx, t)
 				}
 			})
+			t.confront()
 			s.done <- t
 		}()
 	}

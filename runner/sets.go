@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/hyperfixer/hyperfixer/hashing"
-	"github.com/hyperfixer/hyperfixer/internal/atomicfile"
 	"github.com/hyperfixer/hyperfixer/internal/memo"
 	"github.com/hyperfixer/hyperfixer/report"
 	"github.com/hyperfixer/hyperfixer/runner/internal/observe"
@@ -49,7 +48,8 @@ func (s *sets) put(set observe.Set) hashing.Digest {
 			return false
 		}
 		s.grew.Store(true)
-		return os.MkdirAll(s.dir, 0o777) == nil && atomicfile.Write(filepath.Join(s.dir, setName(digest)+setSuffix), set) == nil
+		// Its name checks its content, so it needs no temporary file for a kill to leave.
+		return os.MkdirAll(s.dir, 0o777) == nil && os.WriteFile(filepath.Join(s.dir, setName(digest)+setSuffix), set, 0o666) == nil
 	})
 	return digest
 }

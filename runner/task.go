@@ -35,6 +35,8 @@ type task struct {
 	variants []variant
 	// believed is set if the cache may hold a pass for the task as it is now.
 	believed bool
+	// retried is set if it would have been a hit, and runs to verify that.
+	retried  bool
 	observed observed
 	set      observe.Set
 	// final is the key of its pass, once it has passed.

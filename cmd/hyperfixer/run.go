@@ -65,7 +65,8 @@ type runCommand struct {
 	Quiet       bool    `short:"q" help:"Print no report."`
 	Verbose     bool    `short:"v" help:"Print the gates' output as it comes, and a line for every gate."`
 	Trace       string  `placeholder:"FILE" help:"Write a Chrome trace of the run."`
-	NoCache     bool    `help:"Read nothing from the cache, and store no pass."`
+	NoCache     bool    `xor:"cache" help:"Read nothing from the cache, and store no pass."`
+	VerifyCache bool    `xor:"cache" help:"Run cached gates too, and report and evict the passes that no longer hold."`
 	RemoteWrite bool    `help:"Upload new passes to the remote cache."`
 	NoFailFast  bool    `help:"Run costlier gates after a failure too."`
 	Jobs        *int    `short:"j" placeholder:"N" help:"Run at most N commands at once (default: the CPU count, at least 4)."`
@@ -101,7 +102,8 @@ func (c *runCommand) verify(fix bool) int {
 	out := console.New(console.Options{JSON: c.JSON, Quiet: c.Quiet, Verbose: c.Verbose})
 	options := runner.Options{
 		Only: c.only(), MaxCost: c.MaxCost, Fix: fix, Changed: c.Changed, Since: c.Since, Staged: c.Staged,
-		NoCache: c.NoCache, RemoteWrite: c.RemoteWrite, NoFailFast: c.NoFailFast, Wait: c.Wait, Stream: c.Verbose, OnEvent: out.Event,
+		NoCache: c.NoCache, VerifyCache: c.VerifyCache, RemoteWrite: c.RemoteWrite,
+		NoFailFast: c.NoFailFast, Wait: c.Wait, Stream: c.Verbose, OnEvent: out.Event,
 	}
 	if c.Rev != nil {
 		options.Rev = *c.Rev

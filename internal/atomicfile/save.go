@@ -25,7 +25,7 @@ func Save(path string, data []byte, mode fs.FileMode) error {
 	} else if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	temp := tempName(path)
+	temp := TempName(path)
 	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
