@@ -1,6 +1,7 @@
 package hashing
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,7 +22,8 @@ type folder struct {
 	stamp    stamp
 	device   uint64
 	vouched  bool    // an equal stamp proves an equal listing
-	entries  []entry // sorted by name
+	entries  []entry // sorted by name; for more than a name and a kind, use at
+	borrowed *borrowed
 
 	mu sync.Mutex // held while entries are brought up to date
 
@@ -124,7 +126,7 @@ func (s *Snapshot) folder(h *handle) *folder {
 			s.distrust(f.path, "")
 		}
 		if f.listErr != nil {
-			f.entries = nil
+			f.entries, f.borrowed = nil, nil
 		}
 		f.listed.Store(true)
 	})
@@ -140,9 +142,10 @@ func (s *Snapshot) folderAt(path string) *folder {
 // list takes the listing from the index if the directory's stamp vouches for it.
 func (s *Snapshot) list(f *folder, h *handle) error {
 	dir, err := h.get()
-	if err != nil {
+	if err = cmp.Or(s.Overflow(), err); err != nil {
 		return err
 	}
+	defer func() { s.listed.Add(int64(len(f.entries))) }()
 	before, err := s.stamped(dir.status())
 	if err != nil {
 		return err
@@ -160,7 +163,7 @@ func (s *Snapshot) list(f *folder, h *handle) error {
 	}
 	after, err := s.stamped(statPath(f.path))
 	f.vouched = err == nil && after == before && clock.vouches(after)
-	f.entries = relist(f.entries, found)
+	f.entries, f.borrowed = relist(f.entries, found), nil
 	s.index().note(f)
 	return nil
 }

@@ -24,7 +24,7 @@ func encodeFolder(f *folder) []byte {
 	b = appendStamp(appendBool(AppendText(b, f.path), f.vouched), f.stamp)
 	b = binary.LittleEndian.AppendUint32(b, uint32(len(f.entries)))
 	for i := range f.entries {
-		e := &f.entries[i]
+		e := f.at(i)
 		b = appendBool(append(AppendText(b, e.name), byte(e.kind)), e.vouched)
 		if e.vouched {
 			b = AppendText(append(appendStamp(b, e.stamp), e.digest[:]...), e.text)
@@ -66,6 +66,14 @@ func cutFrame(data []byte) (frame []byte, path string, ok bool) {
 	d := decoder{rest: data[frameHeaderSize:size]}
 	path = d.text()
 	return data[:size], path, !d.short
+}
+
+// entriesIn returns the count that a frame gives, damaged or not.
+func entriesIn(frame []byte) uint32 {
+	d := decoder{rest: frame[frameHeaderSize:]}
+	d.text()
+	d.take(1 + stampSize)
+	return binary.LittleEndian.Uint32(d.take(4))
 }
 
 // decodeFolder fills f from a frame, or leaves it empty if the frame is damaged.

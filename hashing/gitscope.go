@@ -75,7 +75,7 @@ func (s *Snapshot) scope(f *folder, h *handle) *gitScope {
 	f.scopeOnce.Do(func() {
 		g := s.inheritedScope(f)
 		if i, found := f.find(ignoreFile); found && !g.ignored && f.entries[i].kind == regular {
-			file := []member{{entry: &f.entries[i]}}
+			file := []member{{entry: f.at(i)}}
 			if s.refresh(f, h, file); file[0].node == nil {
 				g.ignore = g.ignore.With(g.path, []byte(file[0].text))
 			}

@@ -33,9 +33,17 @@ type index struct {
 	size    int // of the file; 0 if it cannot be appended to
 }
 
+// These spare a second copy of what is short, or what only a few snapshots look at.
+const (
+	leastSharedEntries   = 128
+	recallsBeforeSharing = 4
+)
+
 type record struct {
 	frame         []byte
 	used, unsaved bool
+	recalls       int
+	shared        *listing
 }
 
 // loadIndex reads the records up to the first that is cut short.
@@ -78,11 +86,17 @@ func readWhole(path string) []byte {
 func (x *index) recall(f *folder) {
 	x.mu.Lock()
 	r := x.records[f.path]
+	var shared *listing
 	if r != nil {
-		r.used = true
+		if r.recalls++; r.recalls == recallsBeforeSharing && entriesIn(r.frame) >= leastSharedEntries {
+			r.shared = &listing{}
+		}
+		r.used, shared = true, r.shared
 	}
 	x.mu.Unlock()
-	if r != nil {
+	if shared != nil && !f.lone {
+		shared.lend(r.frame, f)
+	} else if r != nil {
 		decodeFolder(r.frame, f, x.newEntries)
 	}
 }

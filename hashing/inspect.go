@@ -41,7 +41,7 @@ func (s *Snapshot) Inspect(dir string, names []string) []Entry {
 	members, places := make([]member, 0, len(names)), make([]int, 0, len(names))
 	for i, name := range names {
 		if k, found := f.find(name); found {
-			members, places = append(members, member{entry: &f.entries[k]}), append(places, i)
+			members, places = append(members, member{entry: f.at(k)}), append(places, i)
 		} else {
 			entries[i].Mode = Absent
 		}

@@ -37,6 +37,7 @@ type link struct {
 	path      string // from the node, with slashes
 	candidate candidate
 	owner     *node
+	entry     *entry
 }
 
 type nodeKey struct {
@@ -112,20 +113,25 @@ func (s *Snapshot) fill(n *node, h *handle) {
 		case e.kind == directory:
 			directories = append(directories, len(n.members))
 		case e.kind == symlink && (wanted.takes(&c) || wanted.step(&c) != nil && !wanted.excepts(&c)):
-			n.links = append(n.links, link{e.name, c, n})
+			n.links = append(n.links, link{e.name, c, n, e})
 		case !wanted.takes(&c):
 			return
 		}
 		n.members = append(n.members, member{entry: e})
 	}
-	if wanted.named {
+	switch {
+	case wanted.named:
 		for _, i := range f.namedBy(wanted) {
-			consider(&f.entries[i])
+			consider(f.at(i))
 		}
-	} else {
+	case wanted.shallow:
+		for i := range f.files() {
+			consider(f.at(i))
+		}
+	default:
 		n.members = make([]member, 0, len(f.entries))
 		for i := range f.entries {
-			consider(&f.entries[i])
+			consider(f.at(i))
 		}
 	}
 	s.refresh(f, h, n.members)
@@ -171,7 +177,7 @@ func (s *Snapshot) seal(n *node) {
 				n.doubt = m.node.doubt
 			}
 			for _, l := range m.node.links {
-				n.links = append(n.links, link{m.name + "/" + l.path, l.candidate, l.owner})
+				n.links = append(n.links, link{m.name + "/" + l.path, l.candidate, l.owner, l.entry})
 			}
 		case m.kind == symlink:
 			data = AppendText(append(data, 1), s.portable(m.text))

@@ -41,13 +41,14 @@ type Scanner struct {
 	repositories memo.Slots[string, repository]
 	succession   succession
 	reads        atomic.Int64
+	entryLimit   int64
 	// restamp lets tests stand in for a filesystem with a coarse clock.
 	restamp func(*stamp)
 }
 
 // NewScanner returns a Scanner and starts to load its index.
 func NewScanner(options Options) *Scanner {
-	s := &Scanner{Options: options, top: options.Root}
+	s := &Scanner{Options: options, top: options.Root, entryLimit: maxEntries}
 	if options.Repo != nil {
 		s.top = options.Repo.Top
 	}

@@ -100,6 +100,7 @@ type selection struct {
 	key     string
 	whole   bool // the directory counts even when it is empty
 	named   bool // every inclusion starts with a literal, so no other entry matters
+	shallow bool // no inclusion enters a directory
 	usesGit bool
 }
 
@@ -122,7 +123,7 @@ func newSelection(rules []rule) *selection {
 	if rules = live(rules); len(rules) == 0 {
 		return nil
 	}
-	s := &selection{rules: slices.Clone(rules), named: !foldCase}
+	s := &selection{rules: slices.Clone(rules), named: !foldCase, shallow: true}
 	key := make([]byte, 0, 128)
 	for _, r := range rules {
 		key = appendBool(appendBool(appendBool(key, r.exclude), r.directoryOnly), r.inside)
@@ -131,6 +132,7 @@ func newSelection(rules []rule) *selection {
 			s.usesGit = s.usesGit || segment.kind == visible || segment.kind == shared
 		}
 		s.whole = s.whole || len(r.segments) == 0
+		s.shallow = s.shallow && (r.exclude || len(r.segments) > 0 && r.segments[0].kind == shared)
 		s.named = s.named && (r.exclude || len(r.segments) > 0 && r.segments[0].kind == literal)
 	}
 	s.key = string(key)

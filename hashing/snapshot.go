@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hyperfixer/hyperfixer/internal/memo"
 	"github.com/hyperfixer/hyperfixer/internal/paths"
@@ -26,6 +27,19 @@ type Snapshot struct {
 	nodes     memo.Slots[nodeKey, node]
 	inspected memo.Slots[string, inspected]
 	targets   memo.Slots[string, target]
+	listed    atomic.Int64 // entries, in all folders
+}
+
+// maxEntries is how many names one snapshot lists, which takes some 2 GB.
+const maxEntries = 5_000_000
+
+// Overflow is an error once the snapshot has listed more names than it may. It
+// then lists no more, and its trees cannot be relied on.
+func (s *Snapshot) Overflow() error {
+	if s.listed.Load() <= s.entryLimit {
+		return nil
+	}
+	return fmt.Errorf(`the gates reach more than %d files and folders, which is the limit: narrow their "inputs"`, s.entryLimit)
 }
 
 // Snapshot starts a new view.

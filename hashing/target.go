@@ -25,6 +25,9 @@ func (s *Snapshot) target(name string) *target {
 	t := s.targets.Get(name)
 	t.once.Do(func() {
 		t.path = name
+		if s.followParent(t) {
+			return
+		}
 		resolved, err := filepath.EvalSymlinks(name)
 		if t.err = err; err == nil {
 			t.path = resolved
@@ -32,6 +35,42 @@ func (s *Snapshot) target(name string) *target {
 		}
 	})
 	return t
+}
+
+// followParent settles a target whose last name is no link with one stat, since
+// its neighbours share the way to its directory.
+func (s *Snapshot) followParent(t *target) bool {
+	dir, name := filepath.Split(t.path)
+	if filepath.Separator != '/' || len(dir) < 2 || name == "" {
+		return false
+	}
+	parent := s.target(dir[:len(dir)-1])
+	if parent.err != nil || parent.kind != directory {
+		return false
+	}
+	found, err := s.stamped(statPath(join(parent.path, name)))
+	if err != nil || found.kind == symlink {
+		return false
+	}
+	t.path, t.status = filepath.Join(parent.path, name), found
+	return true
+}
+
+// destination returns where a link leads.
+func (s *Snapshot) destination(l link) *target {
+	// The entry's text saves reading the link again.
+	l.owner.folder.mu.Lock()
+	current, text := l.entry.current, l.entry.text
+	l.owner.folder.mu.Unlock()
+	if current && filepath.Separator == '/' {
+		if !filepath.IsAbs(text) {
+			text = join(l.owner.folder.path, text) // not cleaned: ".." may follow a link
+		}
+		if to := s.target(text); to.err == nil {
+			return to
+		}
+	}
+	return s.target(join(l.owner.folder.path, l.candidate.name))
 }
 
 func (t *target) absent() bool {
@@ -104,7 +143,7 @@ func (s *Snapshot) follow(t *Tree) {
 		s.Each(len(found), func(k int) {
 			l := from.node.links[k]
 			p := part{label: path.Join(from.label, l.path), ambient: from.ambient, linked: true}
-			switch to := s.target(join(l.owner.folder.path, l.candidate.name)); {
+			switch to := s.destination(l); {
 			case to.kind == directory:
 				p.node = s.descend(to.path, l.owner.selection, l.candidate, true)
 			case l.owner.selection.takes(&l.candidate):

@@ -3,6 +3,7 @@ package hashing
 import (
 	"path"
 	"slices"
+	"strings"
 )
 
 // Tree is a set of files as one snapshot saw them.
@@ -62,12 +63,13 @@ func (t *Tree) Doubt() error { return t.doubt }
 // directories and what git ignores are left out, unless a pattern names them.
 func (t *Tree) Paths() []string {
 	paths := make([]string, 0, t.files)
+	named := t.namedLinks()
 	for _, p := range t.parts {
 		switch {
 		case p.ambient:
 		case p.single && p.node.files > 0:
 			paths = append(paths, p.label)
-		case !p.single && (!p.linked || t.isNamed(p.label)):
+		case !p.single && (!p.linked || named[p.label]):
 			paths = t.snapshot.appendPaths(paths, p.node, p.label)
 		}
 	}
@@ -75,27 +77,32 @@ func (t *Tree) Paths() []string {
 	return slices.Compact(paths)
 }
 
-// isNamed reports whether a pattern spells out the link at label.
-func (t *Tree) isNamed(label string) bool {
+// namedLinks returns the labels of the links that a pattern spells out.
+func (t *Tree) namedLinks() map[string]bool {
+	named := map[string]bool{}
 	for _, p := range t.parts {
 		for _, l := range p.node.links {
-			if l.owner.selection.names(l.candidate.name) && path.Join(p.label, l.path) == label {
-				return true
+			if l.owner.selection.names(l.candidate.name) {
+				named[path.Join(p.label, l.path)] = true
 			}
 		}
 	}
-	return false
+	return named
 }
 
 func (s *Snapshot) appendPaths(paths []string, n *node, dir string) []string {
 	git := s.scopeAt(n.folder.path)
+	prefix := strings.TrimPrefix(dir+"/", "./")
+	if dir == "/" {
+		prefix = dir
+	}
 	for _, m := range n.members {
 		switch {
 		case git.hides(m.entry) && !n.selection.names(m.name):
 		case m.kind == directory:
-			paths = s.appendPaths(paths, m.node, path.Join(dir, m.name))
+			paths = s.appendPaths(paths, m.node, prefix+m.name)
 		case m.kind == regular:
-			paths = append(paths, path.Join(dir, m.name))
+			paths = append(paths, prefix+m.name)
 		}
 	}
 	return paths
