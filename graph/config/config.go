@@ -24,7 +24,7 @@ const (
 	DefaultCacheMaxSize = 2_000_000_000
 )
 
-// maxFileSize leaves room for some 300,000 gates.
+// maxFileSize leaves room for maxGates gates of over 600 bytes.
 const maxFileSize = 64 << 20
 
 // ErrNotFound is wrapped by the errors of Find and Load when there is no config.

@@ -19,6 +19,7 @@ type document struct {
 	// gates is the entries expanded; origins has the entry of each.
 	gates   []graph.Gate
 	origins []*gateEntry
+	edges   int
 }
 
 // gateEntry is a gate as it is written.

@@ -15,6 +15,12 @@ import (
 // eachWorkspace is the value of "each" that stands for every member.
 const eachWorkspace = "workspace"
 
+// The limits of a config once it is expanded. They also bound the length of a chain.
+const (
+	maxGates = 100_000
+	maxEdges = 5_000_000
+)
+
 // selection is the value of "each". A wrong one has neither field set.
 type selection struct {
 	workspace bool
@@ -66,9 +72,16 @@ func (d *decoder) recipe(n node) detect.Recipe {
 // expand turns the entries into gates. Only "each" makes it read the disk.
 func (doc *document) expand(d *decoder) {
 	doc.findFamilies(d)
-	count := len(doc.entries)
-	for _, f := range doc.families {
-		count += len(f.members)
+	count := 0
+	for i := range doc.entries {
+		entry := &doc.entries[i]
+		if count++; entry.each != nil {
+			count += len(entry.family.members) - 1
+		}
+		if count > maxGates {
+			d.failAt(entry.name.StartOffset, `%q takes the config past the limit of %d gates, counting each that "each" makes`, entry.Name, maxGates)
+			return
+		}
 	}
 	doc.gates, doc.origins = make([]graph.Gate, 0, count), make([]*gateEntry, 0, count)
 	for i := range doc.entries {
@@ -78,7 +91,7 @@ func (doc *document) expand(d *decoder) {
 			d.fail(entry.recipeAt, `needs "each", and stands in place of "command"`)
 		}
 		if entry.each == nil {
-			doc.add(entry, entry.Gate)
+			doc.add(d, entry, entry.Gate)
 			continue
 		}
 		for _, member := range entry.family.members {
@@ -88,15 +101,22 @@ func (doc *document) expand(d *decoder) {
 			if entry.recipe != "" {
 				gate.Command = entry.commands[gate.Package.Dir]
 			}
-			doc.add(entry, gate)
+			doc.add(d, entry, gate)
 		}
 	}
 }
 
-func (doc *document) add(entry *gateEntry, gate graph.Gate) {
+func (doc *document) add(d *decoder, entry *gateEntry, gate graph.Gate) {
 	gate.DependsOn = nil
 	for _, name := range entry.DependsOn {
+		if doc.edges > maxEdges {
+			break
+		}
+		before := len(gate.DependsOn)
 		gate.DependsOn = doc.appendDependencies(gate.DependsOn, gate.Package, name)
+		if doc.edges += len(gate.DependsOn) - before; doc.edges > maxEdges {
+			d.fail(entry.dependsOn, "takes the config past the limit of %d dependencies between gates", maxEdges)
+		}
 	}
 	doc.gates, doc.origins = append(doc.gates, gate), append(doc.origins, entry)
 }
