@@ -26,7 +26,8 @@ func (r *run) cover(group []*task) {
 	}
 }
 
-// fingerprintWith looks up the gates that covered leaves nil or out.
+// fingerprintWith looks up the gates that covered leaves nil or out. It is
+// empty, and so matches no tree, if there are too many files to look at.
 func (v *view) fingerprintWith(changedOnly bool, covered map[string]*hashing.Digest) string {
 	gates := v.project.Config.Graph.Gates()
 	m := make(manifest, len(gates), len(gates)+1)
@@ -38,6 +39,9 @@ func (v *view) fingerprintWith(changedOnly bool, covered map[string]*hashing.Dig
 			m[i].digest = v.currentCoverage(gates[i], changedOnly)
 		}
 	})
+	if v.Overflow() != nil {
+		return ""
+	}
 	return append(m, item{label: "config", digest: hashing.Sum(v.project.Config.Source)}).hash().String()
 }
 
