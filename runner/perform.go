@@ -14,7 +14,7 @@ import (
 // perform runs a task's command, and tells the cache how it went.
 func (r *run) perform(ctx context.Context, t *task) {
 	keyed := t.uncacheable == nil
-	if c, inCopy := ctx.Value(confinementKey{}).(*confinement); inCopy {
+	if c := r.project.confinement; c != nil {
 		r.executeConfined(ctx, t, c)
 	} else if keyed && !t.Gate.Unobserved {
 		r.executeObserved(ctx, t, func(trace.Access) {})

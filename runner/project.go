@@ -50,7 +50,8 @@ type Project struct {
 	// cacheHome is the out dir that holds the cache, if one does.
 	cacheHome outDir
 	// origin is the user's project, if this is its private copy.
-	origin *Project
+	origin      *Project
+	confinement *confinement
 	// unloaded says why Config has no gates; see LoadFor.
 	unloaded error
 }

@@ -41,7 +41,7 @@ func (r *run) verifyCopy(ctx context.Context, rev *revision) (verdict *report.Ve
 	}
 	for try := 1; ; try++ {
 		confined := &confinement{private: private}
-		verdict = r.runInCopy(context.WithValue(ctx, confinementKey{}, confined), private, content, rev)
+		verdict = r.runInCopy(ctx, confined, content, rev)
 		if !confined.again.Load() || try == maxCopyTries || ctx.Err() != nil {
 			return verdict
 		}
@@ -49,7 +49,8 @@ func (r *run) verifyCopy(ctx context.Context, rev *revision) (verdict *report.Ve
 	}
 }
 
-func (r *run) runInCopy(ctx context.Context, private *checkout.Copy, content checkout.Content, rev *revision) *report.Verdict {
+func (r *run) runInCopy(ctx context.Context, confined *confinement, content checkout.Content, rev *revision) *report.Verdict {
+	private := confined.private
 	err := private.Update(ctx, content)
 	if err != nil {
 		return copyFailure(err)
@@ -64,6 +65,7 @@ func (r *run) runInCopy(ctx context.Context, private *checkout.Copy, content che
 	if err != nil {
 		return report.Setup(fmt.Errorf("in %s: %s", name, strings.ReplaceAll(err.Error(), private.Top, r.project.top())))
 	}
+	project.confinement = confined
 	there, ran := project.newRun(options), false
 	there.admit = func() { ran = true }
 	verdict := there.verify(ctx)

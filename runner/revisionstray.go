@@ -17,9 +17,6 @@ type confinement struct {
 	again atomic.Bool
 }
 
-// confinementKey finds a run's confinement in its context.
-type confinementKey struct{}
-
 // executeConfined runs a task's command in the private copy. What it makes of
 // other content than the copy's is no result.
 func (r *run) executeConfined(ctx context.Context, t *task, c *confinement) {

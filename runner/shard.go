@@ -86,7 +86,7 @@ func (v *view) sharedFingerprint(planned []string, changedOnly bool) string {
 	for _, path := range slices.Sorted(maps.Keys(s.files)) {
 		entry := s.files[path]
 		name, _ := filepath.Rel(v.Root, path)
-		described := strings.Join([]string{filepath.ToSlash(name), entry.Mode.String(), entry.Target}, "\x00")
+		described := strings.Join([]string{filepath.ToSlash(name), (entry.Mode &^ 0o677).String(), entry.Target}, "\x00")
 		m = append(m, item{digest: hashing.Sum([]byte(described))}, item{digest: entry.Digest})
 	}
 	return m.hash().String()
