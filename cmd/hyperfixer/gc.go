@@ -14,5 +14,12 @@ func postponeGC() {
 	}
 	const firstHeapMB, defaultFirstHeapMB = 56, 4
 	debug.SetGCPercent(100 * firstHeapMB / defaultFirstHeapMB)
-	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, 50)
+	// The cleanup waits for a sweep, which a busy process puts off until its next
+	// collection. Without a limit meanwhile, that would come at 15 times the heap.
+	limit := debug.SetMemoryLimit(-1)
+	debug.SetMemoryLimit(min(limit, 2*firstHeapMB<<20))
+	runtime.AddCleanup(new(*int), func(percent int) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}, 50)
 }
