@@ -44,6 +44,8 @@ func (c *initCommand) execute() int {
 		command := strings.Join(gate.Command, " ")
 		if gate.Recipe != "" {
 			command = fmt.Sprintf("each package's own (%s)", gate.Recipe)
+		} else if gate.InEachPackage {
+			command += "   (in each package)"
 		}
 		fmt.Fprintf(console.Stdout, "  %-12s %s\n", plain.Line(gate.Name), plain.Line(command))
 	}

@@ -39,6 +39,8 @@ type Outline struct {
 	Command []string
 	// Recipe stands in place of Command where each package has its own.
 	Recipe Recipe
+	// InEachPackage is set if the gate stands for a family.
+	InEachPackage bool
 }
 
 // Empty reports whether no gate was found.
@@ -95,7 +97,7 @@ func Config(root string) (*Draft, error) {
 	for _, s := range d.sections {
 		draft.Stacks = append(draft.Stacks, s.title)
 		for _, gate := range s.gates {
-			draft.Gates = append(draft.Gates, Outline{gate.name, gate.command, gate.recipe})
+			draft.Gates = append(draft.Gates, Outline{gate.name, gate.command, gate.recipe, gate.each != nil})
 		}
 	}
 	draft.Text = d.render()

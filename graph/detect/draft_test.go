@@ -95,6 +95,35 @@ func TestDraftedStacks(t *testing.T) {
 			[]string{"requirements.txt", "pytest==9\nscruffy", ".venv/bin/pytest", "", ".venv/bin/python", ""},
 			[]string{"test=.venv/bin/python -m pytest"},
 		},
+		"a src layout": {
+			[]string{"pyproject.toml", "[project]\n# pytest", "conftest.py", "", "src/space/a/b.py", ""},
+			[]string{"test=pytest -o pythonpath=src"},
+		},
+		"a flat layout": {
+			[]string{"setup.py", "", "conftest.py", "", "src/a.c", "", "a.py", ""},
+			[]string{"test=pytest -o pythonpath=."},
+		},
+		"an import path of its own": {
+			[]string{"setup.py", "", "pytest.ini", "[pytest]\npythonpath = src tools", "src/a.py", ""},
+			[]string{"test=pytest"},
+		},
+		"compiled Python": {
+			[]string{"setup.py", "setup(ext_modules=[a])", "conftest.py", "", "src/a.py", ""},
+			[]string{"test=pytest"},
+		},
+		"nightly benchmarks": {
+			[]string{"Cargo.toml", "[package]", "benches/a.rs", "#![feature(test)]"},
+			[]string{"check=cargo check --bins --tests --examples", "test=cargo test"},
+		},
+		"an old Prettier": {
+			[]string{"package.json", "{}", ".prettierrc", "", "node_modules/prettier/package.json", `{"version": "2.0.5"}`},
+			[]string{"format=prettier --check {changed}"},
+		},
+		"Prettier's style in a script": {
+			[]string{"package.json", `{"devDependencies": {"prettier": "3"}, "scripts": {"format": "prettier --write . --no-semi"}}`}, nil,
+		},
+		"Prettier as a library":  {[]string{"package.json", `{"dependencies": {"prettier": "3"}}`}, nil},
+		"Prettier behind ESLint": {[]string{"package.json", `{"devDependencies": {"prettier": "3", "eslint-plugin-prettier": "5"}}`}, nil},
 		"go.work": {
 			[]string{"go.work", "use ./a", "a/go.mod", "module a"},
 			[]string{gofmt, "vet:a=go vet ./...", "test:a=go test ./..."},

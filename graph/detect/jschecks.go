@@ -1,12 +1,9 @@
 package detect
 
-import (
-	"path"
-	"strings"
-)
+import "path"
 
 func (p *jsProject) linters() (gates []proposal) {
-	if p.uses("prettier") || p.has(".prettierrc*", "prettier.config.*") || p.manifest.Prettier != nil {
+	if p.formatsWithPrettier() {
 		gates = append(gates, p.prettier())
 	}
 	count := 0
@@ -35,19 +32,6 @@ func (p *jsProject) linters() (gates []proposal) {
 		gates = append(gates, proposal{name: "lint", cost: costLint, command: p.script("lint")})
 	}
 	return gates
-}
-
-func (p *jsProject) prettier() proposal {
-	p.drafter.preamble = append(p.drafter.preamble, "prettier-ignore")
-	// What configures Prettier must be in every file's key, so it stays out of "files" and is named on its own.
-	const settings = "**/{.prettierrc*,prettier.config.*,package.json}"
-	const options = " --ignore-unknown --no-error-on-unmatched-pattern {changed} " + settings
-	return proposal{
-		name: "format", cost: costFormat, command: p.tool("prettier --check" + options), fix: p.tool("prettier --write" + options),
-		files: []string{"**", "!" + settings, "!**/.{editorconfig,gitignore,prettierignore}", "!" + configName},
-		// A plugin may read other files: Tailwind's does.
-		perFile: !strings.Contains(p.text("package.json"), "prettier-plugin"),
-	}
 }
 
 func (p *jsProject) memberLinters() choices {

@@ -45,7 +45,7 @@ func (d *drafter) draftPython(s, top *site) error {
 			gates = append(gates, d.follow(s, test, pythonTest, tested)...)
 		} else {
 			test.inputs = p.inputs()
-			gates = append(gates, test)
+			gates = append(gates, d.importFromTree(p, test))
 		}
 	}
 	d.add(s, "python", "Python", gates)

@@ -1,6 +1,9 @@
 package detect
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 func (s *site) isCargoWorkspace() bool { return strings.Contains(s.text("Cargo.toml"), "[workspace") }
 
@@ -14,16 +17,6 @@ func (d *drafter) draftRust(s, top *site) error {
 			inputs: s.withNeighbours("Cargo.toml"),
 		})
 	}
-	check := proposal{name: "check", cost: costTypes, command: words("cargo check --all-targets")}
-	if s.has("clippy.toml", ".clippy.toml") || mentions(evidence, "clippy") {
-		check = proposal{
-			name: "lint", cost: costTypes, command: words("cargo clippy --all-targets"),
-			fix: words("cargo clippy --all-targets --fix --allow-dirty --allow-staged --allow-no-vcs"),
-		}
-		if strings.Contains(evidence, "-D warnings") || strings.Contains(evidence, "-Dwarnings") {
-			check.command = append(check.command, "--", "-D", "warnings")
-		}
-	}
 	var crates []string
 	if s.isCargoWorkspace() {
 		var err error
@@ -31,7 +24,39 @@ func (d *drafter) draftRust(s, top *site) error {
 			return err
 		}
 	}
+	targets := " --all-targets"
+	if s.hasNightlyBenches() || slices.ContainsFunc(crates, func(dir string) bool { return s.below(dir).hasNightlyBenches() }) {
+		targets = " --bins --tests --examples"
+	}
+	check := proposal{name: "check", cost: costTypes, command: words("cargo check" + targets)}
+	if s.has("clippy.toml", ".clippy.toml") || mentions(evidence, "clippy") {
+		check = proposal{
+			name: "lint", cost: costTypes, command: words("cargo clippy" + targets),
+			fix: words("cargo clippy" + targets + " --fix --allow-dirty --allow-staged --allow-no-vcs"),
+		}
+		if strings.Contains(evidence, "-D warnings") || strings.Contains(evidence, "-Dwarnings") {
+			check.command = append(check.command, "--", "-D", "warnings")
+		}
+	}
 	checks := []proposal{check, {name: "test", cost: costTest, command: words("cargo test")}}
 	d.add(s, "rust", "Rust", append(gates, d.perMember(s, checks, Cargo, crates, "Cargo.toml")...))
 	return nil
+}
+
+// hasNightlyBenches reports whether a benchmark uses the built-in harness, which stable Rust refuses to compile.
+func (s *site) hasNightlyBenches() bool {
+	if !s.has("benches") {
+		return false
+	}
+	benches := s.below("benches")
+	for _, entry := range benches.entries {
+		text := benches.text(entry.Name())
+		if entry.IsDir() {
+			text = benches.below(entry.Name()).text("main.rs")
+		}
+		if strings.Contains(text, "#![feature(") {
+			return true
+		}
+	}
+	return false
 }

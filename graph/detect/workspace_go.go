@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"bytes"
 	"fmt"
 	"go/scanner"
 	"go/token"
@@ -125,6 +126,10 @@ func importsOfGoFile(name string, buffer []byte) ([]string, error) {
 // scanGoImports returns the strings before the first declaration, which are the
 // imports. Syntax errors are left for the gates to report.
 func scanGoImports(source []byte) (imports []string, complete bool) {
+	// Most of what comes first is a licence, which the scanner would take rune by rune.
+	for bytes.HasPrefix(source, []byte("//")) || bytes.HasPrefix(source, []byte("\n")) {
+		_, source, _ = bytes.Cut(source, []byte("\n"))
+	}
 	var s scanner.Scanner
 	file := token.NewFileSet().AddFile("", -1, len(source))
 	s.Init(file, source, nil, 0)
