@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/hyperfixer/hyperfixer/graph"
@@ -13,7 +14,7 @@ import (
 const handful = 5
 
 // Folder prints gates as its Printer does, but gives one line to the passes of
-// a large family, and one to many skips in a row. Failures never fold.
+// a large family, and one to many in a row that never started. Failures never fold.
 type Folder struct {
 	printer  Printer
 	families []*family
@@ -23,9 +24,10 @@ type Folder struct {
 
 // family is the tally of the gates that one "each" made.
 type family struct {
-	name                 string
-	waiting, ran, cached int
-	why                  string // of the first gate that ran
+	name          string
+	size, waiting int
+	ran, cached   int
+	why           string // of the first gate that ran
 }
 
 // FoldAll prints results whose plan is not at hand.
@@ -55,7 +57,7 @@ func NewFolder(printer Printer, plan *graph.Plan) *Folder {
 			continue
 		}
 		if byName[name] == nil {
-			byName[name] = &family{name: name, waiting: members[name]}
+			byName[name] = &family{name: name, size: members[name], waiting: members[name]}
 			f.families = append(f.families, byName[name])
 		}
 		f.familyOf[step.Gate.Name] = byName[name]
@@ -67,7 +69,7 @@ func NewFolder(printer Printer, plan *graph.Plan) *Folder {
 func (f *Folder) Gate(r Result) {
 	family := f.familyOf[r.Gate]
 	switch status := r.Reason.Status(); {
-	case status == Skip:
+	case status == Skip || r.Reason == Interrupted && r.DurationMs == 0:
 		f.skips = append(f.skips, r)
 	case status == Pass && family != nil:
 		family.add(&r)
@@ -105,7 +107,11 @@ func (f *Folder) printFamily(family *family) {
 	if passed == 0 {
 		return
 	}
-	details := fmt.Sprintf(" (%d passed: %d ran, %d cached)", passed, family.ran, family.cached)
+	count := strconv.Itoa(passed)
+	if passed < family.size {
+		count += " of " + strconv.Itoa(family.size)
+	}
+	details := fmt.Sprintf(" (%s passed: %d ran, %d cached)", count, family.ran, family.cached)
 	f.printer.line(Pass, family.name, details+prefixed(", ", shortLine(family.why)))
 	family.ran, family.cached = 0, 0
 }
@@ -122,7 +128,7 @@ func (f *Folder) printSkips() {
 		switch alike := names[r.Reason]; {
 		case len(alike) > handful:
 			details := fmt.Sprintf(" (%s, …), %s", plain.Line(strings.Join(alike[:3], ", ")), r.Reason.meaning().note)
-			f.printer.line(Skip, fmt.Sprint(len(alike), " gates"), details)
+			f.printer.line(r.Reason.Status(), fmt.Sprint(len(alike), " gates"), details)
 			delete(names, r.Reason)
 		case alike != nil:
 			f.printer.Gate(r)

@@ -16,8 +16,9 @@ func TestFolder(t *testing.T) {
 	for want, reasons := range map[string][]Reason{
 		"✓ f:0 (0ms), x changed\n" + "✓ f:1 (0ms), cache hit\n": {Passed, CacheHit},
 		"✓ f (6 passed: 1 ran, 5 cached), 0: x changed\n":       {Passed, CacheHit, CacheHit, CacheHit, CacheHit, CacheHit},
-		"✗ f:0 (0ms), x changed\n✓ f (1 passed: 0 ran, 1 cached)\n- f:2, no files to check\n- 6 gates (f:3, f:4, f:5, …), earlier gate failed\n": append(
+		"✗ f:0 (0ms), x changed\n✓ f (1 of 9 passed: 0 ran, 1 cached)\n- f:2, no files to check\n- 6 gates (f:3, f:4, f:5, …), earlier gate failed\n": append(
 			[]Reason{NonZeroExit, CacheHit, NoFiles}, slices.Repeat([]Reason{EarlierFailure}, 6)...),
+		"! 6 gates (f:0, f:1, f:2, …), interrupted\n": slices.Repeat([]Reason{Interrupted}, 6),
 	} {
 		var plan graph.Plan
 		var results []Result

@@ -45,6 +45,9 @@ func (p Printer) Gate(r Result) {
 	if r.Status != Skip {
 		details = " (" + strconv.FormatInt(r.DurationMs, 10) + "ms)"
 	}
+	if r.Reason == UnexpectedOutput && len(r.Findings) > 0 {
+		r.Note = "" // the findings say it better
+	}
 	details += prefixed(", ", plain.Line(r.Note)) + prefixed(", ", shortLine(r.Why))
 	text := p.heading(r.Status, r.Gate, details)
 	if r.WentWrong() {
