@@ -14,7 +14,7 @@ func scenarios() []scenario {
 	return append([]scenario{
 		unchangedScenario(), hintScenario(), editScenario(), cloneScenario(), agedScenario(), outputScenario(),
 		restoreScenario(), leafScenario(), commitScenario(), partialScenario(),
-		agentScenario(), agentFloorScenario(), remoteScenario(),
+		agentScenario(), agentFloorScenario(), watchScenario(), remoteScenario(),
 	}, tracingScenarios()...)
 }
 

@@ -26,6 +26,8 @@ type Changes struct {
 	All bool
 	// Directories have had an entry changed. In Trees, anything may have.
 	Directories, Trees map[string]bool
+	// Idle is set if no watch was asked for meanwhile, so that nothing has been looked at.
+	Idle bool
 }
 
 // Add notes a change to the name in dir. below is set if the name may be, or
@@ -71,9 +73,11 @@ func (s *Scanner) inherit(next *Snapshot) {
 		kept = previous.folders.Clone()
 	}
 	// An earlier snapshot may have looked, and be yet to say that it distrusts what it saw.
-	for dir, f := range kept {
-		if f.busy() {
-			s.distrust(dir, "")
+	if !changes.Idle {
+		for dir, f := range kept {
+			if f.busy() {
+				s.distrust(dir, "")
+			}
 		}
 	}
 	s.succession.mu.Lock()

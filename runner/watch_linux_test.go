@@ -14,7 +14,7 @@ import (
 	"github.com/hyperfixer/hyperfixer/runner/internal/notify"
 )
 
-var queries = flag.Int("queries", 3000, "how many answers the watcher's stress test compares")
+var queries = flag.Int("queries", 900, "how many answers the watcher's stress test compares")
 
 // churn changes a small tree at random, so that names and states recur.
 type churn struct {

@@ -1,11 +1,14 @@
 package main_test
 
 import (
+	"net/http/httptest"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/hyperfixer/hyperfixer/cas/remote/remotetest"
 )
 
 func TestACallerTakesOverARunningGate(t *testing.T) {
@@ -128,4 +131,16 @@ func TestAnOverflowMeansASweep(t *testing.T) {
 	w.sh(0, `for i in $(seq $(cat /proc/sys/fs/inotify/max_queued_events)); do echo 1 >b/f; done; echo BAD >a/f`)
 	must(t, w.watcher.Process.Signal(syscall.SIGCONT))
 	w.sh(1, "hyperfixer run --only a")
+}
+
+func TestACallersRemoteCacheIsUsed(t *testing.T) {
+	w := newWatched(t, checking("a")).watch("")
+	server := httptest.NewServer(&remotetest.Server{})
+	defer server.Close()
+	w.verdict(0)
+	env := "export MINE=1 HYPERFIXER_REMOTE_CACHE=" + server.URL + "; "
+	w.sh(0, env+"hyperfixer run --remote-write")
+	w.ran("a", "a")
+	w.sh(0, env+"hyperfixer run --cache-dir ../empty")
+	w.ran()
 }

@@ -40,7 +40,9 @@ type Monitor struct {
 	ending  []int32
 	changes hashing.Changes
 	deaf    bool
-	buffer  []byte
+	// addWatch lets tests stand in for a kernel that has run out of watches.
+	addWatch func(fd int, path string, mask uint32) (int, error)
+	buffer   []byte
 }
 
 // New returns a Monitor of the directories below top. scratch is a directory of its own.
@@ -48,6 +50,7 @@ func New(top, scratch string) (*Monitor, error) {
 	m := &Monitor{
 		news: newNews(), top: top, scratch: scratch, ended: make(chan struct{}), buffer: make([]byte, 64<<10),
 		directories: map[string]*directory{}, watches: map[int32]*directory{}, identity: identityOf(top),
+		addWatch: unix.InotifyAddWatch,
 	}
 	limit, _ := os.ReadFile("/proc/sys/fs/inotify/max_user_watches")
 	m.budget, _ = strconv.Atoi(strings.TrimSpace(string(limit)))
@@ -76,6 +79,7 @@ func identityOf(dir string) [2]uint64 {
 func (m *Monitor) WatchDirectory(dir string) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.changes.Idle = false
 	return paths.Within(m.top, dir) && m.watchDirectory(dir)
 }
 
@@ -86,7 +90,7 @@ func (m *Monitor) watchDirectory(dir string) bool {
 	if dir != m.top && !m.watchDirectory(filepath.Dir(dir)) {
 		return false
 	}
-	id, err := unix.InotifyAddWatch(m.events, dir, directoryEvents)
+	id, err := m.addWatch(m.events, dir, directoryEvents)
 	if err != nil {
 		m.deaf = m.deaf || errors.Is(err, unix.ENOSPC) || dir == m.top
 		return false
@@ -127,11 +131,12 @@ func isLocal(dir string) bool {
 func (m *Monitor) WatchFile(dir, name string) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.changes.Idle = false
 	parent, watched := m.directories[dir]
 	if !watched || len(m.watches) >= m.budget {
 		return false
 	}
-	id, err := unix.InotifyAddWatch(m.events, dir+"/"+name, fileEvents)
+	id, err := m.addWatch(m.events, dir+"/"+name, fileEvents)
 	switch known := m.watches[int32(id)]; {
 	case err != nil || known != nil && known.id == int32(id):
 		return false
@@ -150,7 +155,7 @@ func (m *Monitor) Changes() hashing.Changes {
 	defer m.mu.Unlock()
 	m.catchUp()
 	changes := m.changes
-	m.changes = hashing.Changes{}
+	m.changes = hashing.Changes{Idle: true}
 	return changes
 }
 
