@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -108,7 +107,7 @@ func (p *Project) Log(gate string) (io.ReadCloser, error) {
 		return nil, fmt.Errorf("gate %q has no log: %s", gate, result.Note)
 	}
 	// The name alone is trusted: a verdict may have come from anywhere.
-	file, err := os.Open(filepath.Join(p.out.join(logsName), path.Base(result.Log)))
+	file, err := openLog(filepath.Join(p.out.join(logsName), path.Base(result.Log)))
 	if err != nil {
 		return nil, fmt.Errorf("the log is gone, and the next run brings it back: %w", err)
 	}

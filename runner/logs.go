@@ -28,6 +28,7 @@ type logs struct {
 	dir     string
 	shown   string // dir as the verdict gives it
 	present func() map[string]bool
+	sealed  func() map[string]string // names, by storedLogStem
 	empty   func() error
 }
 
@@ -42,6 +43,7 @@ func newLogs(p *Project) *logs {
 		}
 		return names
 	})
+	l.sealed = sync.OnceValue(l.listSealed)
 	l.empty = sync.OnceValue(func() error {
 		if l.present()[emptyLog] {
 			return nil
@@ -95,10 +97,6 @@ func logStem(gate string) string {
 		return stem
 	}
 	return stem[:min(len(stem), longest)] + "+" + hashing.Sum([]byte(gate)).String()[:8]
-}
-
-func storedLogName(gate string, blob hashing.Digest) string {
-	return logStem(gate) + "." + blob.String()[:12] + logSuffix
 }
 
 // logFile takes both of a command's streams. It is made when the first byte comes.
@@ -165,12 +163,4 @@ func (f *logFile) close() (string, error) {
 		return "", fmt.Errorf("cannot write a log: %w", f.err)
 	}
 	return f.logs.display(f.name), nil
-}
-
-// seal renames a finished log, and returns its path as the verdict gives it.
-func (l *logs) seal(shown, name string) string {
-	if os.Rename(l.path(path.Base(shown)), l.path(name)) != nil {
-		return shown
-	}
-	return l.display(name)
 }

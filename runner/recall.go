@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/hyperfixer/hyperfixer/cas"
 	"github.com/hyperfixer/hyperfixer/hashing"
@@ -116,13 +117,14 @@ func (c *cache) restoreLog(ctx context.Context, t *task, p *pass) (string, error
 	if p.Log == 0 {
 		return logs.create(t.Gate.Name).close()
 	}
-	name := storedLogName(t.Gate.Name, p.blob(p.Log))
-	if logs.present()[name] {
+	stem := storedLogStem(t.Gate.Name, p.blob(p.Log))
+	if name, found := logs.sealed()[stem]; found {
 		return logs.display(name), nil
 	}
 	log := logs.create(t.Gate.Name)
 	_, restore := t.env.marks()
-	w := restore.Writer(log)
+	sum := newLogSum()
+	w := restore.Writer(io.MultiWriter(log, sum))
 	if err := errors.Join(c.cas.ReadBlob(ctx, p.blob(p.Log), w), w.Flush()); err != nil {
 		log.discard()
 		return "", err
@@ -131,5 +133,5 @@ func (c *cache) restoreLog(ctx context.Context, t *task, p *pass) (string, error
 	if err != nil {
 		return "", err
 	}
-	return logs.seal(shown, name), nil
+	return logs.seal(shown, sealedName(stem, sum)), nil
 }

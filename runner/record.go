@@ -118,14 +118,15 @@ func (c *cache) storeOutput(t *task, p *pass) error {
 	defer file.Close()
 	log, pipe := io.Pipe()
 	defer log.Close()
+	sum := newLogSum()
 	go func() {
 		w := store.Writer(pipe)
-		_, err := io.Copy(w, file)
+		_, err := io.Copy(w, io.TeeReader(file, sum))
 		pipe.CloseWithError(errors.Join(err, w.Flush()))
 	}()
 	blob, err := c.cas.PutBlob(log)
 	if err == nil {
-		p.Log, t.result.Log = p.add(blob), c.run.logs.seal(t.result.Log, storedLogName(t.Gate.Name, blob))
+		p.Log, t.result.Log = p.add(blob), c.run.logs.seal(t.result.Log, sealedName(storedLogStem(t.Gate.Name, blob), sum))
 	}
 	return err
 }
