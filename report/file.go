@@ -48,17 +48,23 @@ func read(path string, intact bool) (*Verdict, error) {
 	if err != nil {
 		return nil, err
 	}
+	v, err := parse(data, intact)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a usable verdict: %w", path, err)
+	}
+	return v, nil
+}
+
+func parse(data []byte, intact bool) (*Verdict, error) {
 	v := &Verdict{}
-	if err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), v); err == nil {
+	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), v)
+	if err == nil {
 		err = v.check()
 	}
 	if err == nil && intact {
 		err = verifyChecksum(data)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s is not a usable verdict: %w", path, err)
-	}
-	return v, nil
+	return v, err
 }
 
 // check judges the gates again, so that no one field can turn a verdict green.

@@ -15,10 +15,14 @@ var errMalformed = errors.New("the list of outputs is malformed")
 func Encode(tree *hashing.Tree) []byte {
 	var data []byte
 	for e := range tree.Entries() {
-		data = binary.LittleEndian.AppendUint32(data, uint32(e.Mode))
-		data = hashing.AppendText(hashing.AppendText(append(data, e.Digest[:]...), e.Path), e.Target)
+		data = appendEntry(data, e)
 	}
 	return data
+}
+
+func appendEntry(data []byte, e hashing.Entry) []byte {
+	data = binary.LittleEndian.AppendUint32(data, uint32(e.Mode))
+	return hashing.AppendText(hashing.AppendText(append(data, e.Digest[:]...), e.Path), e.Target)
 }
 
 func decode(data []byte) ([]hashing.Entry, error) {
