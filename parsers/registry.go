@@ -20,6 +20,8 @@ func registry() []tool {
 		vitestTAPTool(),
 		jestTool(),
 		jestJSONTool(),
+		mochaTool(),
+		tapeTool(),
 		nodeTestTool(),
 		nodeMemoryTool(),
 		jsSetupTool(),

@@ -87,9 +87,9 @@ func parseRustcHeading(line string, at place) (f Finding, found bool) {
 	return f, message != "" && (level == "error" || level == "warning")
 }
 
-// withRustcLabel joins a message and its label as the short format does.
+// withRustcLabel joins a message and its label as the short format does, unless the label only repeats it.
 func withRustcLabel(message, label string) string {
-	if label == "" {
+	if strings.Contains(message, label) {
 		return message
 	}
 	return message + ": " + label
