@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/hyperfixer/hyperfixer/internal/memo"
 )
 
 // folder is one directory as a snapshot saw it. Its listing never changes once
@@ -33,6 +35,9 @@ type folder struct {
 	// Most folders meet one selection, whose node then needs no look-up.
 	firstSelection atomic.Pointer[selection]
 	firstNode      node
+	otherNodes     memo.Slots[string, node] // by the selection's key
+	// leaf is the latest node of files alone. Globs that overlap often take the same ones.
+	leaf atomic.Pointer[node]
 }
 
 // entry is a name in a folder, and what is known of its content.

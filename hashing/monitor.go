@@ -110,10 +110,7 @@ func (s *Scanner) inherit(next *Snapshot) {
 	if len(trees) > 0 {
 		maps.DeleteFunc(kept, func(dir string, _ *folder) bool { return s.isBelowAny(trees, dir) })
 	}
-	nodes := previous.nodes.Clone()
-	maps.DeleteFunc(nodes, func(key nodeKey, _ *node) bool { return kept[key.folder.path] != key.folder })
 	next.folders.Adopt(kept)
-	next.nodes.Adopt(nodes)
 }
 
 // busy reports whether the folder is being looked at.

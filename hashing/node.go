@@ -40,11 +40,6 @@ type link struct {
 	entry     *entry
 }
 
-type nodeKey struct {
-	folder    *folder
-	selection string
-}
-
 // descend returns the node of the directory at path, which selection reaches
 // as c, or nil if it is not entered.
 func (s *Snapshot) descend(path string, from *selection, c candidate, viaLink bool) *node {
@@ -82,7 +77,7 @@ func (s *Snapshot) node(h *handle, wanted *selection) *node {
 	f := s.folder(h)
 	n := &f.firstNode
 	if !f.firstSelection.CompareAndSwap(nil, wanted) && f.firstSelection.Load().key != wanted.key {
-		n = s.nodes.Get(nodeKey{f, wanted.key})
+		n = f.otherNodes.Get(wanted.key)
 	}
 	n.once.Do(func() {
 		n.folder, n.selection = f, wanted
@@ -134,6 +129,10 @@ func (s *Snapshot) fill(n *node, h *handle) {
 			consider(f.at(i))
 		}
 	}
+	if leaf := f.leaf.Load(); leaf != nil && slices.Equal(leaf.members, n.members) {
+		n.members, n.digest, n.files = leaf.members, leaf.digest, leaf.files
+		return
+	}
 	s.refresh(f, h, n.members)
 	h.close()
 	s.Each(len(directories), func(i int) {
@@ -141,7 +140,9 @@ func (s *Snapshot) fill(n *node, h *handle) {
 		m.node = s.descend(join(f.path, m.name), wanted, candidateOf(m.entry), false)
 	})
 	n.members = slices.DeleteFunc(n.members, func(m member) bool { return m.kind == directory && !m.node.counts() })
-	s.seal(n)
+	if s.seal(n); len(directories) == 0 && n.doubt == nil {
+		f.leaf.Store(n)
+	}
 }
 
 // namedBy returns the positions of the entries that the inclusions name.

@@ -24,7 +24,6 @@ type Snapshot struct {
 	ctx       context.Context // once it ends, every tree is in doubt
 	clock     func() clock    // read before the first listing or content
 	folders   memo.Slots[string, folder]
-	nodes     memo.Slots[nodeKey, node]
 	inspected memo.Slots[string, inspected]
 	targets   memo.Slots[string, target]
 	listed    atomic.Int64 // entries, in all folders
