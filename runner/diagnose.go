@@ -10,6 +10,7 @@ import (
 	"github.com/hyperfixer/hyperfixer/cas"
 	"github.com/hyperfixer/hyperfixer/graph"
 	"github.com/hyperfixer/hyperfixer/graph/config"
+	"github.com/hyperfixer/hyperfixer/graph/detect"
 	"github.com/hyperfixer/hyperfixer/hashing"
 )
 
@@ -31,6 +32,8 @@ type GateDiagnosis struct {
 	// Tool is the command's program, as reports give paths.
 	Tool                  string
 	ToolFault, FixerFault error
+	// Install is the command that installs the dependencies which the tool lacks, if it lacks any.
+	Install string
 	// Unmatched lists the patterns in inputs and files that match no file.
 	Unmatched []string
 	// NoInputMatches is set if the gate has inputs, and together they match nothing.
@@ -63,6 +66,7 @@ func (v *view) diagnose(gate *graph.Gate) GateDiagnosis {
 	env := v.env.with(gate.Env)
 	tool := v.tool(gate.Command[0], dir, env)
 	d.Tool, d.ToolFault = v.project.display(tool.path), v.startFault(tool, dir, env)
+	d.Install = detect.MissingInstall(dir, gate.Command[0])
 	if gate.FixCommand != nil {
 		d.FixerFault = v.startFault(v.tool(gate.FixCommand[0], dir, env), dir, env)
 	}

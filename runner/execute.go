@@ -40,7 +40,7 @@ func (r *run) execute(ctx context.Context, gate *graph.Gate, in *invocation, log
 	}
 	result.DurationMs = duration.Milliseconds()
 	r.warn(output.finish(result))
-	return *result
+	return *in.blameInstall(result)
 }
 
 // runBatches goes on after a failure, so that every file's findings are known.

@@ -46,7 +46,7 @@ func (r *run) invocation(v *view, gate *graph.Gate, command []string) (invocatio
 	}
 	tool := v.tool(command[0], in.dir, in.env)
 	if tool.err != nil {
-		return in, cannotStart(gate, tool.err)
+		return in, in.blameInstall(cannotStart(gate, tool.err))
 	}
 	in.program, in.searchPath = tool.path, v.localBins(in.dir)+in.env.Get("PATH")
 	return in, nil

@@ -94,7 +94,11 @@ func findings(d runner.GateDiagnosis, uncached map[string]bool) (all []finding) 
 		return all
 	}
 	isNeeded := func(program string) bool { return !gate.Optional && (!awaits || !strings.Contains(program, "/")) }
-	if d.ToolFault != nil {
+	if d.Install != "" {
+		// A script may need none of them, and a gate that it waits for may install them.
+		broken := d.ToolFault != nil || slices.Contains(gate.Command, "run")
+		add("install", broken && !awaits && !gate.Optional, "the project's dependencies are not installed", "run `"+d.Install+"`")
+	} else if d.ToolFault != nil {
 		add("tool", isNeeded(gate.Command[0]), "the command cannot start: "+d.ToolFault.Error(), toolFix(d.ToolFault, "command"))
 	}
 	if d.FixerFault != nil && (d.ToolFault == nil || gate.FixCommand[0] != gate.Command[0]) {
