@@ -125,7 +125,7 @@ func (t *task) heldStill(now *view, changedOnly bool) error {
 	if strings.HasSuffix(path, "/") {
 		return fmt.Errorf("a file came and went in %s while the gate ran", path)
 	} else if path != "" {
-		return fmt.Errorf("%s changed while the gate ran", path)
+		return fmt.Errorf("%s changed while the gate ran (if gates write it, leave it out of the inputs, as .gitignore does for auto)", path)
 	}
 	return nil
 }
