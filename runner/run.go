@@ -67,7 +67,7 @@ type run struct {
 
 	// decide settles a prepared task that needs no command.
 	decide     func(context.Context, *task)
-	lastPasses func() map[string]string
+	lastPasses func() lastPasses
 	changed    func() ([]string, error) // asks git, once
 	history    *history
 	dotenvs    memo.Table[string, []environ.Variable]
@@ -139,7 +139,7 @@ func (r *run) start(ctx context.Context) (*graph.Plan, error) {
 	r.history = newHistory(r.project)
 	r.cache = newCache(ctx, r)
 	r.decide = r.cache.recall
-	r.lastPasses = sync.OnceValue(func() map[string]string { return passesIn(r.project) })
+	r.lastPasses = sync.OnceValue(func() lastPasses { return passesIn(r.project) })
 	r.forgetChanges(ctx)
 
 	filter := graph.Filter{Only: r.Only, MaxCost: r.MaxCost, Shard: r.Shard}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"hash/fnv"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/hyperfixer/hyperfixer/cas"
 	"github.com/hyperfixer/hyperfixer/graph"
@@ -92,6 +94,9 @@ func (c *cache) differences(ctx context.Context, t *task, obstacle error) []stri
 	}
 	now := append(t.facts(), t.view.observedFacts(c.readSet(ctx, t.lastSet))...)
 	if differences := now.Differences(facts.Decode(data)); len(differences) > 0 {
+		if t.lastPass == t.key && c.run.lastPasses().inCopy && strings.Contains(differences[0], "node_modules/") {
+			return slices.Insert(differences, 0, "its last pass was in the private copy, where packages are links")
+		}
 		return differences
 	}
 	if t.lastPass == t.key {
@@ -110,7 +115,7 @@ func summarize(differences []string) string {
 // lastPass returns the key of the gate's pass in the last verdict, since a hit
 // leaves no trace in the store, and otherwise of its latest stored pass.
 func (c *cache) lastPass(ctx context.Context, gate *graph.Gate) (key hashing.Digest, variants []variant) {
-	if data, _ := hex.DecodeString(c.run.lastPasses()[gate.Name]); copy(key[:], data) == len(key) {
+	if data, _ := hex.DecodeString(c.run.lastPasses().keys[gate.Name]); copy(key[:], data) == len(key) {
 		if variants = c.variants(ctx, key); variants != nil {
 			return key, variants
 		}
@@ -127,15 +132,21 @@ func (c *cache) setLastPass(gate *graph.Gate, key hashing.Digest) {
 
 func lastPassKey(gate *graph.Gate) hashing.Digest { return textItem("", "last pass", gate.Name).digest }
 
-// passesIn returns the keys of the gates that passed in the project's last verdict.
-func passesIn(p *Project) map[string]string {
-	keys := map[string]string{}
+// lastPasses is what passed in the project's last verdict.
+type lastPasses struct {
+	keys   map[string]string // by gate
+	inCopy bool
+}
+
+func passesIn(p *Project) lastPasses {
+	passes := lastPasses{keys: map[string]string{}}
 	if verdict, err := p.lastVerdict(); err == nil {
+		passes.inCopy = verdict.PrivateCopy
 		for _, result := range verdict.Gates {
 			if result.Status == report.Pass {
-				keys[result.Gate] = result.Key
+				passes.keys[result.Gate] = result.Key
 			}
 		}
 	}
-	return keys
+	return passes
 }
