@@ -139,3 +139,15 @@ func TestDraftedStacks(t *testing.T) {
 		}
 	}
 }
+
+func TestDraftedLintScripts(t *testing.T) {
+	text := draftIn(t, t.TempDir(), []string{"package.json", `{"scripts": {"lint": "standard", "lint:fix": "standard --fix"}}`})
+	if !strings.Contains(string(text), `"fixCommand": ["npm", "run", "lint:fix"]`) {
+		t.Errorf("no fixer in %s", text)
+	}
+	root := t.TempDir()
+	writeFiles(t, root, []string{"package.json", `{"scripts": {"lint": "standard --fix"}}`})
+	if draft, err := detect.Config(root); err != nil || len(draft.Notes) != 1 || !strings.Contains(draft.Notes[0], "rewrites files") {
+		t.Errorf("got %+v, %v", draft, err)
+	}
+}

@@ -28,10 +28,30 @@ func (p *jsProject) linters() (gates []proposal) {
 	} else if today := p.memberLinters(); len(today) > 0 {
 		gates = append(gates, p.follow(lint("eslint", "eslint .", "eslint --fix ."), jsESLint, today)...)
 	}
-	if count == 0 && p.manifest.Scripts["lint"] != "" && hazardOf(p.manifest.Scripts, "lint") == "" && !delegatesToMembers(p.manifest.Scripts["lint"]) {
-		gates = append(gates, proposal{name: "lint", cost: costLint, command: p.script("lint")})
+	if count == 0 {
+		gates = append(gates, p.lintScript()...)
 	}
 	return gates
+}
+
+// lintScript stands in for a linter that is not known.
+func (p *jsProject) lintScript() []proposal {
+	scripts := p.manifest.Scripts
+	if scripts["lint"] == "" || delegatesToMembers(scripts["lint"]) {
+		return nil
+	}
+	if found := hazardOf(scripts, "lint"); found != "" {
+		p.drafter.note("no lint gate, since %s", p.refuse("lint", found).refusal)
+		return nil
+	}
+	gate := proposal{name: "lint", cost: costLint, command: p.script("lint")}
+	for _, name := range []string{"lint:fix", "lint-fix", "fix:lint"} {
+		if found := hazardOf(scripts, name); scripts[name] != "" && (found == "" || found == rewrites) {
+			gate.fix = p.script(name)
+			break
+		}
+	}
+	return []proposal{gate}
 }
 
 func (p *jsProject) memberLinters() choices {
