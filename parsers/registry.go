@@ -22,6 +22,7 @@ func registry() []tool {
 		jestJSONTool(),
 		mochaTool(),
 		tapeTool(),
+		libtapTool(),
 		nodeTestTool(),
 		nodeMemoryTool(),
 		jsSetupTool(),
