@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/hyperfixer/hyperfixer/graph/config"
 	"github.com/hyperfixer/hyperfixer/graph/detect"
 	"github.com/hyperfixer/hyperfixer/hashing"
+	"github.com/hyperfixer/hyperfixer/report"
 )
 
 // Diagnosis is what stands between a project and a true, cached run.
@@ -42,19 +44,30 @@ type GateDiagnosis struct {
 	Doubt error
 	// NoFileList is set if {changed} has nothing to stand for without --changed.
 	NoFileList bool
+	// Undeclared is the project's files that its last pass read outside its inputs, if any.
+	Undeclared *report.Undeclared
 }
 
 // Diagnose looks at the project as a run would, and starts no command. env is
 // what gates would inherit.
 func (p *Project) Diagnose(ctx context.Context, env []string) (*Diagnosis, error) {
-	v := newViews(ctx, p, env).current()
+	r := p.newRun(Options{Env: env})
+	forecasts, _ := r.explain(ctx) // what stops it is found below
+	v := r.views.current()
 	gates := p.Config.Graph.Gates()
 	d := &Diagnosis{
 		Gates: make([]GateDiagnosis, len(gates)), OutDir: p.display(string(p.out)), CacheDir: p.display(p.cacheDir),
 		OutDirFault: p.out.diagnose(), CacheFault: p.diagnoseCache(ctx),
 	}
 	v.Each(len(gates), func(i int) { d.Gates[i] = v.diagnose(gates[i]) })
-	return d, ctx.Err()
+	read := make(map[string]*report.Undeclared, len(forecasts))
+	for _, forecast := range forecasts {
+		read[forecast.Gate] = forecast.Undeclared
+	}
+	for i, gate := range gates {
+		d.Gates[i].Undeclared = read[gate.Name]
+	}
+	return d, cmp.Or(ctx.Err(), v.Overflow())
 }
 
 func (v *view) diagnose(gate *graph.Gate) GateDiagnosis {

@@ -15,7 +15,10 @@ var errNotYetBuilt = errors.New("its outputs are not known until it runs")
 // Explain says what a run with these options would do if every gate passed. It
 // runs nothing, records nothing and waits for nobody.
 func (p *Project) Explain(ctx context.Context, options Options) ([]report.Forecast, error) {
-	r := p.newRun(options)
+	return p.newRun(options).explain(ctx)
+}
+
+func (r *run) explain(ctx context.Context) ([]report.Forecast, error) {
 	plan, err := r.start(ctx)
 	defer func() { _ = r.cache.abandon() }()
 	if err != nil {

@@ -16,28 +16,32 @@ import (
 // key does not cover, or returns nil. Installed dependencies are left out: the
 // lock file stands for them.
 func (c *cache) undeclared(ctx context.Context, t *task, set hashing.Digest) *report.Undeclared {
-	covered := map[string]bool{}
+	read := map[string]bool{}
+	for _, state := range t.view.survey.States(c.readSet(ctx, set)) {
+		if state.Mode.IsRegular() && filepath.IsLocal(state.Label) && !t.view.IsInstalled(path.Dir(state.Label)) {
+			read[state.Label] = true
+		}
+	}
 	for _, seen := range t.sight {
 		for e := range seen.tree.Entries() {
-			covered[t.labelOf("", e)] = true
+			if len(read) == 0 {
+				return nil
+			}
+			delete(read, t.labelOf("", e))
 		}
 	}
 	for _, p := range packagesSeenBy(t.Gate) {
 		for e := range t.view.sourcesOf(p).Entries() {
-			covered[path.Join(p.Dir, e.Path)] = true
+			if len(read) == 0 {
+				return nil
+			}
+			delete(read, path.Join(p.Dir, e.Path))
 		}
 	}
-	var files []string
-	for _, state := range t.view.survey.States(c.readSet(ctx, set)) {
-		if state.Mode.IsRegular() && filepath.IsLocal(state.Label) && !covered[state.Label] && !t.isBuilt(state.Label) &&
-			!t.view.IsInstalled(path.Dir(state.Label)) {
-			files = append(files, state.Label)
-		}
-	}
-	if files == nil {
+	files := slices.DeleteFunc(slices.Sorted(maps.Keys(read)), t.isBuilt)
+	if len(files) == 0 {
 		return nil
 	}
-	slices.Sort(files)
 	return &report.Undeclared{Files: files, Patterns: patternsFor(t.Gate.Dir, files)}
 }
 

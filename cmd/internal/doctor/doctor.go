@@ -58,7 +58,7 @@ func Examine(ctx context.Context, at runner.Location) (*Report, error) {
 		return nil, err
 	}
 	checks := append(configChecks(project), gateChecks(diagnosis.Gates)...)
-	checks = append(checks, undeclaredChecks(ctx, project)...)
+	checks = append(checks, undeclaredChecks(diagnosis.Gates)...)
 	checks = append(checks, stateChecks(diagnosis)...)
 	checks = append(checks, hookChecks(ctx, project.Root)...)
 	return newReport(append(checks, agentChecks(project.Root)...)), nil

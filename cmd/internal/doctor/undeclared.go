@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,15 +12,11 @@ import (
 
 // undeclaredChecks notes the project files that each gate's last pass read without
 // declaring them. A family gets one line, as it has one list of inputs.
-func undeclaredChecks(ctx context.Context, project *runner.Project) (checks []Check) {
-	forecasts, _ := project.Explain(ctx, runner.Options{}) // what stops it is another check's to report
-	read := map[string]*report.Undeclared{}
-	for _, forecast := range forecasts {
-		read[forecast.Gate] = forecast.Undeclared
-	}
+func undeclaredChecks(gates []runner.GateDiagnosis) (checks []Check) {
 	var sums []report.Undeclared
-	for _, gate := range project.Config.Graph.Gates() {
-		found, name := read[gate.Name], cmp.Or(gate.Family, gate.Name)
+	for _, diagnosis := range gates {
+		gate := diagnosis.Gate
+		found, name := diagnosis.Undeclared, cmp.Or(gate.Family, gate.Name)
 		if found == nil {
 			continue
 		}
@@ -30,7 +25,7 @@ func undeclaredChecks(ctx context.Context, project *runner.Project) (checks []Ch
 			i, checks, sums = len(checks), append(checks, Check{Topic: "gate", Gate: name, Status: Note}), append(sums, report.Undeclared{})
 		}
 		sums[i].Files = append(sums[i].Files, found.Files...)
-		sums[i].Patterns = distinct(append(sums[i].Patterns, found.Patterns...))
+		sums[i].Patterns = append(sums[i].Patterns, found.Patterns...)
 		if gate.Package != nil {
 			checks[i].Packages = append(checks[i].Packages, gate.Package.Dir)
 		}
@@ -38,6 +33,7 @@ func undeclaredChecks(ctx context.Context, project *runner.Project) (checks []Ch
 	for i, sum := range sums {
 		const shown = 5
 		files := distinct(sum.Files)
+		sum.Patterns = distinct(sum.Patterns)
 		checks[i].Message = "it read without declaring: " + strings.Join(files[:min(len(files), shown)], ", ")
 		if len(files) > shown {
 			checks[i].Message += fmt.Sprintf(" and %d more", len(files)-shown)
