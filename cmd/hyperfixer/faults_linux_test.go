@@ -58,7 +58,7 @@ func TestFaultKills(t *testing.T) {
 		if s.choose(version, nonce); s.killDuring(span) {
 			kills++
 		}
-		if notes, _ := fs.Glob(os.DirFS(s.root), ".hyperfixer/restoring.*"); notes != nil {
+		if s.isRestoring() {
 			inRestores++
 		}
 		s.expectNoFalseGreen()
@@ -79,6 +79,41 @@ func TestFaultKills(t *testing.T) {
 	s.expectRightRun()
 	s.expectNoStrays()
 	t.Logf("%d kills left a restore unfinished", inRestores)
+}
+
+func (s *faultSite) isRestoring() bool {
+	notes, _ := fs.Glob(os.DirFS(s.root), ".hyperfixer/restoring.*")
+	return slices.ContainsFunc(notes, func(name string) bool {
+		note, _ := os.ReadFile(s.path(name))
+		return len(note) > 0
+	})
+}
+
+// TestFaultTornOutput aims at the moment that few random kills hit.
+func TestFaultTornOutput(t *testing.T) {
+	s := startFaults(t)
+	for _, version := range []int{1, 0} {
+		s.choose(version, "")
+		s.expectRightRun()
+	}
+	s.gatesRan()
+	for deadline := time.Now().Add(hangLimit); !s.isRestoring(); {
+		if time.Now().After(deadline) {
+			t.Fatal("no run was caught restoring")
+		}
+		s.must(os.RemoveAll(s.path("dist")))
+		cmd := s.hyperfixer("run")
+		s.must(cmd.Start())
+		for alive(cmd.Process.Pid) && !s.isRestoring() {
+			time.Sleep(50 * time.Microsecond)
+		}
+		_, _ = cmd.Process.Kill(), cmd.Wait()
+	}
+	s.must(writeFile(s.path("dist/d1/0-7"), s.files["assets/0/d1/0-7"][:4096]))
+	s.choose(1, "")
+	if output := s.expectRightRun(); s.gatesRan() {
+		t.Fatalf("the torn file cost a restore:\n%s", output)
+	}
 }
 
 func TestFaultDamagedState(t *testing.T) {
