@@ -20,9 +20,10 @@ const commitEvery = 2 * time.Second
 type cache struct {
 	run       *run
 	cas       *cas.Store
-	server    *remoteCache // nil without one
-	overdue   atomic.Bool  // the next checkpoint is not to wait
-	home      func()       // makes the directory that holds the store
+	server    *remoteCache          // nil without one
+	overdue   atomic.Bool           // the next checkpoint is not to wait
+	shelf     atomic.Pointer[shelf] // in a watcher, until a command starts
+	home      func()                // makes the directory that holds the store
 	committed time.Time
 	troubled  sync.Once
 }
@@ -38,12 +39,23 @@ func newCache(ctx context.Context, r *run) *cache {
 		}
 	})
 	c.server = newRemoteCache(ctx, c)
+	if p.resident != nil && c.server == nil {
+		c.shelf.Store(p.resident.shelfFor(c.cas))
+	}
 	return c
 }
 
 func (c *cache) get(ctx context.Context, key hashing.Digest) (cas.Record, bool) {
+	shelf := c.shelf.Load()
+	if shelf != nil {
+		if record, found := shelf.get(key); found {
+			return record, true
+		}
+	}
 	record, err := c.cas.Get(ctx, key)
-	c.trouble(ctx, err)
+	if c.trouble(ctx, err); err == nil && shelf != nil {
+		shelf.put(key, record)
+	}
 	return record, err == nil
 }
 

@@ -198,6 +198,7 @@ func (r *run) tidy(results []report.Result) {
 // beforeCommand leaves a red verdict on disk, in case this run is killed or asked about.
 func (r *run) beforeCommand() {
 	r.unfinished.Do(func() {
+		r.cache.shelf.Store(nil)
 		if r.admit != nil {
 			r.admit()
 		}

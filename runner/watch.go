@@ -28,6 +28,7 @@ type resident struct {
 	ctx     context.Context // the watcher's: a snapshot is inherited, so it must not end with one run
 	scanner *hashing.Scanner
 	flights *flights
+	shelf   atomic.Pointer[shelf]
 
 	writing sync.Mutex
 	written map[string]bool // by the gates, as far as they are traced
