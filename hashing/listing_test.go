@@ -4,6 +4,8 @@ package hashing
 
 import (
 	"fmt"
+	"os"
+	"strings"
 	"testing"
 )
 
@@ -44,6 +46,20 @@ func TestTooManyNamesOverflow(t *testing.T) {
 		tree := snapshot.Match(p.root, []string{"a"})
 		if (snapshot.Overflow() != nil) != overflows || (tree.Doubt() != nil) != overflows {
 			t.Errorf("limit %d: overflow %v, doubt %v", limit, snapshot.Overflow(), tree.Doubt())
+		}
+	}
+}
+
+func TestTooLongAPathOverflows(t *testing.T) {
+	p := newProject(t, "src/a")
+	root, err := os.OpenRoot(p.root)
+	p.check(err)
+	defer root.Close()
+	p.check(root.MkdirAll("deep"+strings.Repeat("/"+strings.Repeat("d", 200), 21), 0o777))
+	for pattern, overflows := range map[string]bool{"src": false, "deep": true} {
+		snapshot := p.scanner().Snapshot(t.Context())
+		if snapshot.Match(p.root, []string{pattern}); (snapshot.Overflow() != nil) != overflows {
+			t.Errorf("%s: overflow %v", pattern, snapshot.Overflow())
 		}
 	}
 }

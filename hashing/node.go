@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/hyperfixer/hyperfixer/internal/paths"
 )
@@ -81,6 +82,9 @@ func (s *Snapshot) node(h *handle, wanted *selection) *node {
 	}
 	n.once.Do(func() {
 		n.folder, n.selection = f, wanted
+		if errors.Is(f.listErr, syscall.ENAMETOOLONG) {
+			s.tooDeep.Store(&f.path) // not even its stamp can be had, so no fingerprint covers it
+		}
 		if err := errors.Join(f.listErr, s.ctx.Err()); err != nil {
 			unknown := s.unreadable(f.path, err)
 			n.digest, n.doubt = unknown.digest, unknown.doubt

@@ -26,15 +26,19 @@ type Snapshot struct {
 	folders   memo.Slots[string, folder]
 	inspected memo.Slots[string, inspected]
 	targets   memo.Slots[string, target]
-	listed    atomic.Int64 // entries, in all folders
+	listed    atomic.Int64           // entries, in all folders
+	tooDeep   atomic.Pointer[string] // a selected folder whose path the system refuses
 }
 
 // maxEntries is how many names one snapshot lists, which takes some 2 GB.
 const maxEntries = 5_000_000
 
-// Overflow is an error once the snapshot has listed more names than it may. It
-// then lists no more, and its trees cannot be relied on.
+// Overflow is an error once the snapshot has listed more names than it may, or
+// met too long a path. It then lists no more, and its trees cannot be relied on.
 func (s *Snapshot) Overflow() error {
+	if dir := s.tooDeep.Load(); dir != nil {
+		return fmt.Errorf(`%.80s... is nested past the system's limit for a path: remove it, or exclude it from "inputs"`, s.display(*dir))
+	}
 	if s.listed.Load() <= s.entryLimit {
 		return nil
 	}
