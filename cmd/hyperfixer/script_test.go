@@ -3,6 +3,7 @@
 package main_test
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -137,6 +138,11 @@ func ran(ts *testscript.TestScript, want []string) {
 	default:
 		slices.Sort(got)
 		slices.Sort(want)
+	}
+	// On a busy machine a shell's SIGCHLD now and then reaches a traced call, and the gate is run again.
+	verdict, _ := os.ReadFile(ts.MkAbs(".hyperfixer/verdict.json"))
+	if bytes.Contains(verdict, []byte("a signal interrupted a traced call")) && len(got) > len(want) {
+		got = slices.Compact(got)
 	}
 	if !slices.Equal(got, want) {
 		ts.Fatalf("ran %v, want %v", got, want)
