@@ -30,7 +30,7 @@ type Snapshot struct {
 	tooDeep   atomic.Pointer[string] // a selected folder whose path the system refuses
 }
 
-// maxEntries is how many names one snapshot lists, which takes some 2 GB.
+// maxEntries is how many names one snapshot lists.
 const maxEntries = 5_000_000
 
 // Overflow is an error once the snapshot has listed more names than it may, or
