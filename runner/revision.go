@@ -101,7 +101,7 @@ func (r *run) inspect(ctx context.Context) (rev *revision, err error) {
 	repo := r.project.repo
 	rev = &revision{index: repo.StagedIndex(r.Env)}
 	hidden := make(chan bool, 1)
-	go func() { hidden <- repo.HidesEdits(rev.index) }()
+	go func(index string) { hidden <- repo.HidesEdits(index) }(rev.index)
 	if rev.state, err = repo.State(ctx, rev.index); err != nil {
 		return nil, err
 	}
