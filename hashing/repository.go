@@ -17,23 +17,24 @@ type repository struct {
 	files    *git.Tracked
 	// answers is what has been said to be tracked or not, if there is a monitor.
 	answers map[string]bool
+	// recanted is set once git would say something else than a snapshot was told.
+	recanted bool
 }
 
 // repositoryScope returns git's view of the top of a work tree.
 func (s *Scanner) repositoryScope(repo *git.Repo) *gitScope {
 	r := s.repositories.Get(repo.GitDir)
-	excludes := repo.Excludes()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.repo, r.excludes = repo, excludes
+	r.loadExcludes(repo)
 	if r.answers == nil && s.Monitor != nil {
 		r.answers = map[string]bool{}
 	}
 	var current sync.Once
-	return &gitScope{ignore: excludes, tracks: func(path string) bool {
+	return &gitScope{ignore: r.excludes, tracks: func(path string) bool {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		current.Do(func() { r.load() })
+		current.Do(r.loadIndex)
 		tracked := r.has(path)
 		if r.answers != nil {
 			r.answers[path] = tracked
@@ -42,19 +43,27 @@ func (s *Scanner) repositoryScope(repo *git.Repo) *gitScope {
 	}}
 }
 
-// load reads the index if it has changed, and reports whether it has.
-func (r *repository) load() bool {
+func (r *repository) loadExcludes(repo *git.Repo) {
+	excludes := repo.Excludes()
+	r.recanted = r.recanted || r.repo != nil && !reflect.DeepEqual(excludes, r.excludes)
+	r.repo, r.excludes = repo, excludes
+}
+
+// loadIndex reads the index if it has changed.
+func (r *repository) loadIndex() {
 	// git replaces its index by renaming, so a new one has a new stamp.
 	now, _ := statPath(filepath.Join(r.repo.GitDir, "index"))
 	if r.files != nil && now.stamp == r.stamp {
-		return false
+		return
 	}
 	files, err := r.repo.Tracked()
 	if err != nil {
 		files = nil
 	}
 	r.stamp, r.files = now.stamp, files
-	return true
+	for path, tracked := range r.answers {
+		r.recanted = r.recanted || r.has(path) != tracked
+	}
 }
 
 // has is true of anything if the index cannot be read.
@@ -76,15 +85,12 @@ func (r *repository) holds() bool {
 	if r.repo == nil {
 		return true
 	}
-	excludes := r.repo.Excludes()
-	holds := reflect.DeepEqual(excludes, r.excludes)
-	if r.excludes = excludes; r.load() {
-		for path, tracked := range r.answers {
-			holds = holds && r.has(path) == tracked
-		}
+	r.loadExcludes(r.repo)
+	r.loadIndex()
+	if !r.recanted {
+		return true
 	}
-	if !holds {
-		clear(r.answers)
-	}
-	return holds
+	r.recanted = false
+	clear(r.answers)
+	return false
 }

@@ -16,6 +16,8 @@ import (
 
 var queries = flag.Int("queries", 900, "how many answers the watcher's stress test compares")
 
+var seed = flag.Uint64("seed", 8, "of the watcher's stress test")
+
 // churn changes a small tree at random, so that names and states recur.
 type churn struct {
 	root, outside string
@@ -83,7 +85,7 @@ func newChurn(t *testing.T) (*Project, *churn) {
 	gitIn(t, p.Root, "init")
 	p, err := Load(Location{Dir: p.Root})
 	check(t, err)
-	return p, &churn{root: p.Root, outside: t.TempDir(), random: rand.New(rand.NewPCG(8, 9))}
+	return p, &churn{root: p.Root, outside: t.TempDir(), random: rand.New(rand.NewPCG(*seed, 9))}
 }
 
 func gitIn(t *testing.T, dir string, args ...string) {
@@ -152,4 +154,29 @@ func TestAWatchersAnswersAgreeWithSweeps(t *testing.T) {
 	}
 	stop()
 	check(t, <-ended)
+}
+
+func TestAnOlderSnapshotDoesNotHideAChangeToGitsIndex(t *testing.T) {
+	p, _ := newChurn(t)
+	check(t, p.out.create())
+	for _, dir := range []string{"node_modules", "p0/node_modules"} {
+		check(t, os.Mkdir(filepath.Join(p.Root, dir), 0o777))
+		check(t, os.WriteFile(filepath.Join(p.Root, dir, "a"), nil, 0o666))
+	}
+	monitor, err := notify.New(p.top(), t.TempDir())
+	check(t, err)
+	defer monitor.Close()
+	watched := *p
+	watched.resident = &resident{ctx: t.Context(), scanner: p.scanner()}
+	watched.resident.scanner.Monitor = monitor
+	look := func(p *Project) *view { return newViews(t.Context(), p, nil).current() }
+
+	look(&watched).fingerprint(false, nil)
+	check(t, os.WriteFile(filepath.Join(p.Root, "new"), nil, 0o666))
+	older := look(&watched)
+	gitIn(t, p.Root, "add", "-f", "p0")
+	older.fingerprint(false, nil) // it is the first to read the new index
+	if look(&watched).fingerprint(false, nil) != look(p).fingerprint(false, nil) {
+		t.Error("a file that git now tracks was left out")
+	}
 }
