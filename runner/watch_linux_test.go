@@ -159,9 +159,8 @@ func TestAWatchersAnswersAgreeWithSweeps(t *testing.T) {
 func TestAnOlderSnapshotDoesNotHideAChangeToGitsIndex(t *testing.T) {
 	p, _ := newChurn(t)
 	check(t, p.out.create())
-	for _, dir := range []string{"node_modules", "p0/node_modules"} {
-		check(t, os.Mkdir(filepath.Join(p.Root, dir), 0o777))
-		check(t, os.WriteFile(filepath.Join(p.Root, dir, "a"), nil, 0o666))
+	for _, cache := range []string{".eslintcache", "p0/.eslintcache"} {
+		check(t, os.WriteFile(filepath.Join(p.Root, cache), nil, 0o666))
 	}
 	monitor, err := notify.New(p.top(), t.TempDir())
 	check(t, err)
