@@ -9,7 +9,7 @@ import (
 )
 
 // keyFormat changes whenever a key or a record comes to mean something else.
-const keyFormat = "hyperfixer key 1"
+const keyFormat = "hyperfixer key 2"
 
 // manifest is everything that a gate can see, in order. Its hash is the key.
 type manifest []item

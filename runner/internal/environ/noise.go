@@ -34,6 +34,10 @@ func isNoise(name string) bool {
 	case "INIT_CWD", "NODE", "COLOR", "PROJECT_CWD", "BERRY_BIN_FOLDER", "COREPACK_ROOT", "PNPM_SCRIPT_SRC_DIR",
 		"FNM_MULTISHELL_PATH", "HYPERFINE_RANDOMIZED_ENVIRONMENT_OFFSET", "HYPERFINE_ITERATION", "MAKELEVEL", "MAKE_TERMOUT", "MAKE_TERMERR":
 		return true // script runners
+	case canonical("npm_config_ignore_scripts"), canonical("npm_config_if_present"), canonical("npm_config_script_shell"),
+		canonical("npm_config_node_options"), canonical("npm_config_workspace"), canonical("npm_config_workspaces"),
+		canonical("npm_config_include_workspace_root"):
+		return false // these decide which scripts npm runs, and how
 	}
 	// A name with no letter is no setting, and a hook's shell drops it on the way.
 	return !strings.ContainsFunc(name, unicode.IsLetter) || isRunIdentifier(name) || hasPrefix(name,
