@@ -45,10 +45,14 @@ func (r *run) capture(gate *graph.Gate, in *invocation, logName string) *capture
 		parser: parsers.New(options), report: expectReport(gate, options),
 		log: r.logs.create(logName), root: r.project.Root,
 	}
-	c.masks, c.longMasks = in.env.Masks(slices.Concat(r.dotenv(c.root), r.dotenv(in.dir)))
+	c.masks, c.longMasks = r.masks(in)
 	c.stdout = &stream{parser: c.longMasks.Writer(c.parser.Stdout()), log: c.masks.Writer(r.echo(c.log, Output{Gate: gate.Name}))}
 	c.stderr = &stream{parser: c.longMasks.Writer(c.parser.Stderr()), log: c.masks.Writer(r.echo(c.log, Output{Gate: gate.Name, Stderr: true}))}
 	return c
+}
+
+func (r *run) masks(in *invocation) (all, long *rewrite.Table) {
+	return in.env.Masks(slices.Concat(r.dotenv(r.project.Root), r.dotenv(in.dir)))
 }
 
 func (r *run) dotenv(dir string) []environ.Variable {

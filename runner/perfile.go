@@ -5,7 +5,6 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/hyperfixer/hyperfixer/cas"
 	"github.com/hyperfixer/hyperfixer/hashing"
@@ -37,10 +36,11 @@ func (t *task) splitByFile() *passedFiles {
 	for e := range t.view.Match(t.dir, t.Gate.Files).Entries() {
 		states[e.Path] = entryDigest(states[e.Path], e)
 	}
+	configs := t.configFiles(states)
 	var rest []byte
 	for _, label := range [...]string{inputsLabel, filesLabel} {
 		for e := range t.seen(label).Entries() {
-			if _, own := states[e.Path]; !own || looksLikeConfig(e.Path) {
+			if _, own := states[e.Path]; !own || configs[e.Path] {
 				digest := entryDigest(hashing.Digest{}, e)
 				rest = append(rest, digest[:]...)
 			}
@@ -50,7 +50,7 @@ func (t *task) splitByFile() *passedFiles {
 	passed := &passedFiles{key: append(m, item{label: "other inputs", digest: hashing.Sum(rest)}).hash()}
 	passed.own = make(map[string]bool, len(states))
 	for file := range states {
-		if !looksLikeConfig(file) {
+		if !configs[file] {
 			passed.own[path.Join(t.Gate.Dir, file)] = true
 		}
 	}
@@ -59,15 +59,6 @@ func (t *task) splitByFile() *passedFiles {
 		passed.current = append(passed.current, fileMark(state[:]))
 	}
 	return passed
-}
-
-// looksLikeConfig keeps a tool's config in every file's key even where "files"
-// matches it, as "**/*.js" does eslint.config.js.
-func looksLikeConfig(file string) bool {
-	name := path.Base(file)
-	stem, _, _ := strings.Cut(name, ".")
-	return stem == "" || strings.Contains(name, "config") || strings.HasSuffix(name, ".toml") ||
-		slices.Contains([]string{"package", "biome", "deno", "dprint", "setup", "tox", "analysis_options"}, stem)
 }
 
 func entryDigest(previous hashing.Digest, e hashing.Entry) hashing.Digest {

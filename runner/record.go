@@ -70,6 +70,10 @@ func (c *cache) store(t *task, now *view) error {
 	p := &pass{DurationMs: t.result.DurationMs, FindingsTotal: t.result.FindingsTotal}
 	if t.Gate.Outputs != nil {
 		site := t.site(now)
+		_, secrets := c.run.masks(&t.invocation)
+		if err := site.CheckForSecrets(secrets); err != nil {
+			return err
+		}
 		// Held leaves the store unlocked, if it was.
 		site.Held = func(b []hashing.Digest) map[hashing.Digest]bool { return c.cas.Held(context.Background(), b) }
 		blobs, err := site.Save(c.cas.PutBlob)

@@ -148,7 +148,7 @@ func (r *run) start(ctx context.Context) (*graph.Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		filter.Affected = r.views.current().affected(changed)
+		filter.Affected = r.affected(ctx, changed)
 	}
 	plan, err := r.project.Config.Graph.Plan(filter)
 	if err != nil {

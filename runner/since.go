@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/hyperfixer/hyperfixer/hashing"
 	"github.com/hyperfixer/hyperfixer/internal/memo"
 	"github.com/hyperfixer/hyperfixer/internal/paths"
+	"github.com/hyperfixer/hyperfixer/runner/internal/observe"
 )
 
 // impact says which gates a set of changed paths can affect.
@@ -22,7 +24,8 @@ type impact struct {
 }
 
 // affected returns the test for graph.Filter.
-func (v *view) affected(changed []string) func(*graph.Gate) bool {
+func (r *run) affected(ctx context.Context, changed []string) func(*graph.Gate) bool {
+	v := r.views.current()
 	if slices.Contains(changed, paths.Resolved(v.project.Config.Path)) {
 		return nil
 	}
@@ -30,7 +33,12 @@ func (v *view) affected(changed []string) func(*graph.Gate) bool {
 	gates := v.project.Config.Graph.Gates()
 	i.rewired = slices.ContainsFunc(changed, func(name string) bool { return detect.IsManifest(filepath.Base(name)) })
 	var found memo.Table[*graph.Gate, bool]
-	test := func(gate *graph.Gate) bool { return found.Get(gate, func() bool { return i.reachesGate(gate) }) }
+	test := func(gate *graph.Gate) bool {
+		// Shards must agree, and each has a cache of its own.
+		return found.Get(gate, func() bool {
+			return i.reachesGate(gate) || r.Shard == (graph.Shard{}) && !r.NoCache && i.reachesRead(r.cache.lastRead(ctx, gate))
+		})
+	}
 	v.Each(len(gates), func(k int) { test(gates[k]) })
 	return test
 }
@@ -46,6 +54,21 @@ func (i *impact) reachesGate(gate *graph.Gate) bool {
 		i.reaches(i.filesOf(gate, dir)) || i.reaches(i.Outputs(dir, gate.Outputs)) ||
 		slices.ContainsFunc(scripts, func(script string) bool { return slices.Contains(i.changed, paths.From(dir, script)) }) ||
 		slices.ContainsFunc(groupsSeenBy(gate), i.reachesGroup)
+}
+
+func (i *impact) reachesRead(set observe.Set) bool {
+	return set.Holds(func(name string) bool {
+		_, changed := slices.BinarySearch(i.changed, paths.From(i.Root, name))
+		return changed
+	})
+}
+
+// lastRead returns what the gate's last pass was seen to read.
+func (c *cache) lastRead(ctx context.Context, gate *graph.Gate) observe.Set {
+	if _, variants := c.lastPass(ctx, gate); variants != nil {
+		return c.readSet(ctx, variants[0].set)
+	}
+	return nil
 }
 
 func (i *impact) reachesGroup(group *graph.Group) bool {

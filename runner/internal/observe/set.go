@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"iter"
+	"path"
 	"slices"
 
 	"github.com/hyperfixer/hyperfixer/hashing"
@@ -93,4 +94,17 @@ func (s Set) Union(other Set, drop func(dir, name string) bool) Set {
 		}
 	}
 	return newSet(all)
+}
+
+// Holds reports whether the set has an entry for which changed holds, given its
+// path from the root, or an absolute one.
+func (s Set) Holds(changed func(path string) bool) bool {
+	for _, chunk := range s.chunks() {
+		for o := range observationsIn(chunk) {
+			if o.aspect == entryAspect && changed(path.Join(o.dir, o.name)) {
+				return true
+			}
+		}
+	}
+	return false
 }

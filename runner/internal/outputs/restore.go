@@ -48,7 +48,7 @@ func (s Site) Plan(listing []byte) (*Restoration, error) {
 			return nil, fmt.Errorf("%s is tracked by git, and differs from the stored output", name)
 		case !replaced && !ignored:
 			return nil, fmt.Errorf("%s is not among the stored outputs, and git does not ignore it", name)
-		case !replaced && e.Mode.IsRegular():
+		case (!replaced || !ignored) && e.Mode.IsRegular():
 			r.leftovers = append(r.leftovers, hashing.Entry{Path: name, Digest: e.Digest})
 		}
 		r.removals = append(r.removals, name)
@@ -86,7 +86,7 @@ func (r *Restoration) Apply(read func(hashing.Digest, io.Writer) error) error {
 	// What another pass left is in the store. Anything else may be the user's only copy.
 	for _, e := range r.leftovers {
 		if read(e.Digest, io.Discard) != nil {
-			return fmt.Errorf("%s would be removed, and no stored pass holds it", e.Path)
+			return fmt.Errorf("%s would be lost, and no stored pass holds it", e.Path)
 		}
 	}
 	root, err := os.OpenRoot(r.site.Root)

@@ -3,6 +3,7 @@
 package rewrite
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"slices"
@@ -107,3 +108,27 @@ func (w *Writer) pass(data []byte, last bool) error {
 	_, err := w.to.Write(w.out)
 	return err
 }
+
+// OccursIn reports whether the stream holds anything that the table replaces.
+func (t *Table) OccursIn(r io.Reader) (bool, error) {
+	if len(t.pairs) == 0 {
+		return false, nil
+	}
+	overlap := len(t.pairs[0].Old) - 1 // the longest
+	buffer := make([]byte, overlap+32<<10)
+	for kept := 0; ; {
+		n, err := r.Read(buffer[kept:])
+		data := buffer[:kept+n]
+		if slices.ContainsFunc(t.pairs, func(p Pair) bool { return bytes.Contains(data, []byte(p.Old)) }) {
+			return true, nil
+		} else if err == io.EOF {
+			return false, nil
+		} else if err != nil {
+			return false, err
+		}
+		kept = copy(buffer, data[max(0, len(data)-overlap):])
+	}
+}
+
+// Empty reports whether the table replaces nothing.
+func (t *Table) Empty() bool { return len(t.pairs) == 0 }

@@ -1,9 +1,11 @@
 package rewrite
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"testing/iotest"
 )
 
 func TestAStreamIsRewrittenHoweverItIsCut(t *testing.T) {
@@ -22,6 +24,9 @@ func TestAStreamIsRewrittenHoweverItIsCut(t *testing.T) {
 			rest = rest[n:]
 		}
 		want := reference.Replace(string(text))
+		if found, _ := table.OccursIn(iotest.OneByteReader(bytes.NewReader(text))); found != (want != string(text)) {
+			t.Fatalf("%s: OccursIn says %v", text, found)
+		}
 		if err := w.Flush(); err != nil || streamed.String() != want || table.String(string(text)) != want {
 			t.Fatalf("%s: streamed %q, whole %q, want %q (%v)", text, streamed.String(), table.String(string(text)), want, err)
 		}
