@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hyperfixer/hyperfixer/hashing"
+	"github.com/hyperfixer/hyperfixer/internal/filelock"
 	"github.com/hyperfixer/hyperfixer/report"
 	"github.com/hyperfixer/hyperfixer/runner/internal/wire"
 )
@@ -64,6 +65,12 @@ func (r *run) throughWatcher(ctx context.Context, c *call) *report.Verdict {
 	switch last := c.ask(ctx, r.project, &r.Options, r.emit); {
 	case last == nil:
 		c.hangUp()
+		// A stopped watcher never gives the lock up. If it wakes, the run that it
+		// held it for has lost its caller, and can only end red.
+		out := r.project.out
+		if owner := filelock.Owner(out.join(lockName)); owner != 0 && owner == filelock.Owner(out.join(watchName+".lock")) {
+			return r.verifyAndRecord(ctx)
+		}
 		r.Wait = true // it may be in the middle of something, and must not get us refused
 	case last.Verdict != nil:
 		for i := 0; last.Unannounced && i < len(last.Verdict.Gates); i++ {

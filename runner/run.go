@@ -118,7 +118,10 @@ func (r *run) lockAndVerify(ctx context.Context) *report.Verdict {
 		return report.Setup(err)
 	}
 	defer func() { r.warn(lock.Release()) }()
+	return r.verifyAndRecord(ctx)
+}
 
+func (r *run) verifyAndRecord(ctx context.Context) *report.Verdict {
 	var verdict *report.Verdict
 	verify := r.verify
 	if r.verifiesRevision() {

@@ -104,6 +104,17 @@ func TestCallersOutliveTheWatcher(t *testing.T) {
 	w.sh(0, "test ! -e "+dir)
 }
 
+func TestACallerSweepsWhenTheWatcherStopsDuringItsRun(t *testing.T) {
+	w := newWatched(t, watchGate("a", `test -z "$HOLD" || hold a`)).watch("")
+	w.verdict(0)
+	caller, _ := w.spawn("HOLD=1 exec hyperfixer run")
+	w.until("test -s ../a.pid")
+	must(t, w.watcher.Process.Signal(syscall.SIGSTOP))
+	defer func() { must(t, w.watcher.Process.Signal(syscall.SIGCONT)) }()
+	w.sh(0, "touch ../a.released")
+	w.exits(caller, 0)
+}
+
 func TestAStalledReaderHoldsUpNoCaller(t *testing.T) {
 	w := newWatched(t, watchGate("a", "seq 200000; touch $WORK/printed"))
 	w.spawn("exec hyperfixer watch -v")
