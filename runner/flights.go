@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"sync"
+	"time"
 
 	"github.com/hyperfixer/hyperfixer/report"
 	"github.com/hyperfixer/hyperfixer/runner/internal/trace"
@@ -19,6 +20,8 @@ type flight struct {
 	done, stored chan struct{}
 	// landed is set, before done, if the result is true of the gate's key.
 	landed *task
+	// retired is when its pass was in the cache, or zero until then.
+	retired time.Time
 }
 
 // flights holds the latest flight of each gate.
@@ -77,19 +80,19 @@ func (fs *flights) perform(ctx context.Context, r *run, t *task) {
 	}
 }
 
-// retire keeps an ended flight only if it failed, as the cache has the passes,
-// and without its view of the tree.
+// retire keeps an ended flight's result, without its view of the tree.
 func (fs *flights) retire(f *flight) {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
 	name := f.launched.Gate.Name
 	switch current := fs.byGate[name]; {
 	case current != nil && current != f && current.inTheAir():
-	case f.landed != nil && f.landed.result.Status == report.Fail:
+	case f.landed != nil:
 		fs.byGate[name] = &flight{
 			launched: task{Step: f.launched.Step, key: f.launched.key}, cancel: f.cancel, done: f.done, stored: f.stored, landed: f.landed,
+			retired: time.Now(),
 		}
-	case current == f || f.landed != nil:
+	case current == f:
 		delete(fs.byGate, name)
 	}
 }
@@ -98,9 +101,7 @@ func (fs *flights) retire(f *flight) {
 // way the flight is over when it returns, unless ctx has ended.
 func (f *flight) handOver(ctx context.Context, r *run, t *task) bool {
 	wanted := t.uncacheable == nil && f.launched.key == t.key && f.launched.Gate.Timeout == t.Gate.Timeout && !r.NoCache
-	// A caller runs a failed gate again, as it would with no watcher. The watcher has no need to.
-	if !f.inTheAir() && (!r.background || f.landed == nil || f.landed.result.Status != report.Fail ||
-		!r.logs.present()[path.Base(f.landed.result.Log)]) {
+	if !f.inTheAir() && !f.stillServes(r) {
 		return false
 	}
 	if !wanted && ctx.Err() == nil {
@@ -124,6 +125,18 @@ func (f *flight) handOver(ctx context.Context, r *run, t *task) bool {
 	}
 	t.observed, t.built, t.final, t.result = seen, f.landed.built, f.landed.final, f.landed.result
 	return true
+}
+
+// stillServes reports whether a run may use the result of a flight that has ended.
+func (f *flight) stillServes(r *run) bool {
+	switch {
+	case f.landed == nil:
+		return false
+	case f.landed.result.Status == report.Pass: // it may have reached the cache just after the run looked
+		return f.retired.IsZero() || f.retired.After(r.began)
+	}
+	// A caller runs a failed gate again, as it would with no watcher. The watcher has no need to.
+	return r.background && r.logs.present()[path.Base(f.landed.result.Log)]
 }
 
 // reconcile ends the flights that a run with these options could not take over.

@@ -60,6 +60,7 @@ type Options struct {
 type run struct {
 	Options
 	project *Project
+	began   time.Time
 	views   *views
 	cache   *cache
 	logs    *logs
@@ -103,7 +104,7 @@ func (p *Project) newRun(options Options) *run {
 	if options.Env == nil {
 		options.Env = os.Environ()
 	}
-	return &run{Options: options, project: p, warned: map[string]bool{}}
+	return &run{Options: options, project: p, began: time.Now(), warned: map[string]bool{}}
 }
 
 func (r *run) lockAndVerify(ctx context.Context) *report.Verdict {
